@@ -1,0 +1,161 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use agentic_runtime::core::Word;
+use agentic_runtime::{RunId, Status, WaitId};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+
+const EXITS: &str = "Exit codes:
+  0  Done; for `run`, the run succeeded in full
+  1  The run failed or was cancelled, or the store could not be reached
+  2  Refused: usage, an invalid file or input, or a refused start or decision
+  3  The run is waiting
+  4  The run succeeded in part";
+
+/// Run workflows durably.
+#[derive(Parser)]
+#[command(name = "agentic", version, after_help = EXITS)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub options: Options,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Options {
+    /// The project folder
+    #[arg(short = 'C', global = true, value_name = "DIR", default_value = ".")]
+    pub folder: PathBuf,
+    /// Use this Postgres instead of SQLite under .agentic/ in the folder
+    #[arg(long, global = true, value_name = "URL", env = "AGENTIC_DATABASE_URL", hide_env_values = true)]
+    pub database_url: Option<String>,
+    /// The Postgres schema that holds the store
+    #[arg(
+        long,
+        global = true,
+        value_name = "NAME",
+        env = "AGENTIC_DATABASE_SCHEMA",
+        default_value = "agentic"
+    )]
+    pub database_schema: String,
+    /// The organization to act in, by name or id
+    #[arg(long, global = true, value_name = "NAME", env = "AGENTIC_ORGANIZATION", default_value = "default")]
+    pub organization: String,
+    /// Who to record as starting, deciding and cancelling
+    #[arg(long, global = true, value_name = "NAME", env = "AGENTIC_ACTOR", default_value = "operator")]
+    pub actor: String,
+    /// Print one JSON value on stdout
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Validate the folder; writes nothing
+    Check,
+    /// Publish the folder's definitions and policy, all or none
+    Apply,
+    /// Apply, start a run, and work until it ends or waits for a person, an event or a timer over a minute away
+    Run(Run),
+    /// Be a worker
+    Work {
+        /// Stop once every live run waits for a person, an event or a timer over a minute away
+        #[arg(long)]
+        until_idle: bool,
+    },
+    /// List runs, newest first
+    Runs {
+        /// Only runs with this status
+        #[arg(long, value_parser = PossibleValuesParser::new(Status::ALL.iter().map(|it| it.as_str())).try_map(|it| Status::parse(&it).ok_or("unknown")))]
+        status: Option<Status>,
+        /// Leave out child runs
+        #[arg(long)]
+        roots: bool,
+        /// Only runs older than this one
+        #[arg(long, value_name = "RUN")]
+        before: Option<RunId>,
+        /// At most this many
+        #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+        limit: u32,
+    },
+    /// Draw one run's span tree
+    Show {
+        /// The run's id
+        run: RunId,
+    },
+    /// List what waits for a person
+    Approvals,
+    /// Approve an item of the inbox
+    Approve(Decision),
+    /// Reject an item of the inbox
+    Reject(Decision),
+    /// Settle an item of the inbox for a call whose effect is unknown
+    Resolve {
+        #[command(flatten)]
+        decision: Decision,
+        #[command(flatten)]
+        finding: Finding,
+    },
+    /// Publish an event
+    Emit {
+        /// The event's type
+        #[arg(value_name = "TYPE")]
+        event_type: String,
+        /// Its data, as a JSON file, or - for standard input [default: {}]
+        #[arg(long, value_name = "FILE")]
+        data: Option<PathBuf>,
+        /// Its id; a second event with the same id is ignored [default: a new one]
+        #[arg(long)]
+        id: Option<String>,
+    },
+    /// Cancel a run and everything below it
+    Cancel {
+        /// The run's id
+        run: RunId,
+        /// Why
+        #[arg(long, default_value = "cancelled from the command line")]
+        reason: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The definition's name
+    pub name: String,
+    /// The run's input, as a JSON file, or - for standard input [default: {}]
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// The start key; a second start with the same key gets the first run [default: a new one]
+    #[arg(long)]
+    pub key: Option<String>,
+    /// Only start the run, and leave it to a worker
+    #[arg(long)]
+    pub detach: bool,
+}
+
+#[derive(Args)]
+pub struct Decision {
+    /// The item's id
+    pub id: WaitId,
+    /// A note to keep with the decision
+    #[arg(long)]
+    pub comment: Option<String>,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Finding {
+    /// The call took effect, with the result in this JSON file, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    pub done: Option<PathBuf>,
+    /// The call took no effect; make it again
+    #[arg(long)]
+    pub retry: bool,
+    /// The call failed
+    #[arg(long)]
+    pub fail: bool,
+}

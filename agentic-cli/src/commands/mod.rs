@@ -1,0 +1,47 @@
+//! The commands.
+
+mod inbox;
+mod publish;
+mod run;
+mod runs;
+mod work;
+
+use agentic_runtime::{Builder, RunFilter, Runtime, Verdict};
+
+use crate::arguments::{Command, Options};
+use crate::outcome::{Failure, Outcome};
+use crate::project;
+
+pub async fn dispatch(options: &Options, command: Command) -> Outcome {
+    match command {
+        Command::Check => publish::check(options).await,
+        Command::Apply => publish::apply(options).await,
+        Command::Run(request) => run::run(options, request).await,
+        Command::Work { until_idle } => work::work(options, until_idle).await,
+        Command::Runs { status, roots, before, limit } => {
+            runs::list(options, RunFilter { status, roots, before, below: None }, limit as usize).await
+        }
+        Command::Show { run } => runs::show(options, run).await,
+        Command::Cancel { run, reason } => runs::cancel(options, run, &reason).await,
+        Command::Emit { event_type, data, id } => runs::emit(options, event_type, data.as_deref(), id).await,
+        Command::Approvals => inbox::list(options).await,
+        Command::Approve(decision) => inbox::decide(options, decision, Verdict::Approved).await,
+        Command::Reject(decision) => inbox::decide(options, decision, Verdict::Rejected).await,
+        Command::Resolve { decision, finding } => {
+            let done = finding.done.as_deref().map(project::read_json).transpose()?.map(Verdict::Done);
+            inbox::decide(
+                options,
+                decision,
+                done.unwrap_or(if finding.retry { Verdict::Retry } else { Verdict::Failed }),
+            )
+            .await
+        }
+    }
+}
+
+/// A runtime for a command that advances no run, so that a mistake in the folder cannot block it.
+async fn observer(options: &Options) -> Outcome<Runtime> {
+    Builder::new(project::existing_store(options).await?)
+        .build()
+        .map_err(|error| Failure::refused("invalid", error))
+}

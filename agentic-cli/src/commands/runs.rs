@@ -1,0 +1,85 @@
+//! `runs`, `show`, `cancel` and `emit`.
+
+use std::path::Path;
+
+use agentic_runtime::{NewEvent, RunFilter, RunId, Status};
+use serde_json::json;
+use uuid::Uuid;
+
+use super::{inbox, observer};
+use crate::arguments::Options;
+use crate::outcome::{Exit, Outcome};
+use crate::project::{actor, read_json};
+use crate::view;
+
+pub async fn list(options: &Options, mut filter: RunFilter, limit: usize) -> Outcome {
+    let (runtime, actor, mut runs) = (observer(options).await?, actor(options), Vec::new());
+    loop {
+        let page = runtime.runs(&actor, filter, limit - runs.len()).await??;
+        runs.extend(page.items);
+        filter.before = page.next;
+        if page.next.is_none() || runs.len() >= limit {
+            break;
+        }
+    }
+    match runs.as_slice() {
+        _ if options.json => view::json(&runs),
+        [] => view::say("No runs."),
+        runs => view::run_table(runs, runtime.now()).into_iter().for_each(view::say),
+    }
+    filter.before.into_iter().for_each(|last| view::note(format!("There are more: add --before {last}")));
+    Ok(Exit::Done)
+}
+
+pub async fn show(options: &Options, id: RunId) -> Outcome {
+    let (runtime, actor) = (observer(options).await?, actor(options));
+    let follower = runtime.follow(&actor, id).await??;
+    let (run, spans) = (follower.run(), follower.spans());
+    if options.json {
+        let mut document = json!(run);
+        document["spans"] = json!(spans);
+        view::json(&document);
+    } else {
+        let items = inbox::all(&runtime, &actor, Some(run.root_run_id())).await?;
+        let lines = [
+            view::span_tree(&spans, runtime.now()),
+            vec![String::new()],
+            view::standing(&follower, &items, runtime.now()),
+        ];
+        lines.into_iter().flatten().for_each(view::say);
+        run.result().into_iter().for_each(|result| view::json(&result.output));
+    }
+    Ok(Exit::Done)
+}
+
+pub async fn cancel(options: &Options, id: RunId, reason: &str) -> Outcome {
+    let run = observer(options).await?.cancel(&actor(options), id, reason).await??;
+    match run.status() {
+        _ if options.json => view::json(&run),
+        Status::Cancelled => view::say(format!("Run {id} is cancelled.")),
+        status => view::say(format!("Run {id} had already {status}.")),
+    }
+    Ok(Exit::Done)
+}
+
+pub async fn emit(options: &Options, event_type: String, data: Option<&Path>, id: Option<String>) -> Outcome {
+    let (data, id) =
+        (data.map_or(Ok(json!({})), read_json)?, id.unwrap_or_else(|| Uuid::now_v7().to_string()));
+    let emitted =
+        observer(options).await?.emit(&actor(options), NewEvent::new(event_type, data, &id)).await??;
+    if options.json {
+        view::json(&json!({"id": id, "duplicate": emitted.duplicate, "waits_ended": emitted.waits_ended}));
+    } else if emitted.duplicate {
+        view::say(format!(
+            "An event with the id {} was published before, so this one was ignored.",
+            view::plain(&id)
+        ));
+    } else {
+        view::say(format!(
+            "Published event {}, which ended {}.",
+            view::plain(&id),
+            view::count(emitted.waits_ended, "wait")
+        ));
+    }
+    Ok(Exit::Done)
+}

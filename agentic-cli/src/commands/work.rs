@@ -1,0 +1,34 @@
+//! `work`.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::arguments::Options;
+use crate::outcome::{Exit, Outcome};
+use crate::project::{Project, store};
+use crate::signals::Signals;
+use crate::view;
+
+/// A timer nearer than this is worth waiting for.
+pub const HORIZON: Duration = Duration::from_secs(60);
+
+pub async fn work(options: &Options, until_idle: bool) -> Outcome {
+    let mut project = Project::host(options)?;
+    project.require_clean()?;
+    let (runtime, mut signals) = (project.runtime(store(options).await?)?, Signals::listen()?);
+    let worker = if until_idle { runtime.worker() } else { runtime.spawn_worker() };
+    view::note(if until_idle { "Working until idle." } else { "Working. Stop with Ctrl-C." });
+    let working = worker.clone();
+    let idle = tokio::spawn(async move {
+        if until_idle { working.work_until_idle(HORIZON).await } else { std::future::pending().await }
+    });
+    let stopped = tokio::select! {
+        _ = idle => "idle",
+        () = signals.next() => signals.stop(&worker).await.map(|()| "signal")?,
+    };
+    if options.json {
+        view::json(&json!({ "stopped": stopped }));
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,155 @@
+//! A project folder: `agentic.yaml`, and the files under `definitions/`.
+
+mod config;
+mod files;
+mod problem;
+mod store;
+
+use std::sync::Arc;
+
+use agentic_runtime::core::diagnostic::{Code, Diagnostic, Subject};
+use agentic_runtime::definitions::{Applied, Refusal};
+use agentic_runtime::{Actor, Builder, Document, OrganizationId, Runtime, Store};
+use agentic_store_memory::MemoryStore;
+
+pub use files::read_json;
+pub use problem::Problem;
+pub use store::{existing_store, store, store_exists};
+
+use crate::arguments::Options;
+use crate::outcome::{Failure, Outcome};
+use config::Config;
+use files::File;
+
+const CONFIG: &str = "agentic.yaml";
+
+/// Whoever can reach the store can do anything in it, so the command's actor holds every scope.
+pub fn actor(options: &Options) -> Actor {
+    let organization =
+        options.organization.parse().unwrap_or_else(|_| OrganizationId::from_name(&options.organization));
+    Actor::user(organization, &options.actor).with_scopes(["*"])
+}
+
+pub struct Project<'o> {
+    options: &'o Options,
+    config_file: Option<File>,
+    config: Config,
+    definitions: Vec<File>,
+    /// What is wrong before any definition is proved.
+    problems: Vec<Problem>,
+}
+
+impl<'o> Project<'o> {
+    /// Reads the host's part alone, which is all that a worker needs.
+    pub fn host(options: &'o Options) -> Outcome<Self> {
+        let (folder, mut problems) = (&options.folder, Vec::new());
+        if !folder.join(CONFIG).exists() && !folder.join("definitions").is_dir() {
+            let message = format!(
+                "`{}` is not a project folder: it has neither {CONFIG} nor definitions/",
+                folder.display()
+            );
+            return Err(Failure::refused("no_project", message));
+        }
+        let read = folder.join(CONFIG).exists().then(|| File::read(folder, CONFIG.as_ref()));
+        let config_file = read.and_then(|read| read.map_err(|problem| problems.push(*problem)).ok());
+        if config_file.is_none() && folder.join("agentic.yml").exists() {
+            problems.push(Problem::of_file(
+                &folder.join("agentic.yml"),
+                Code::InvalidValue,
+                format!("this file must be named {CONFIG}"),
+            ));
+        }
+        let (config, mistakes) =
+            config_file.as_ref().map(|file| Config::read(file.document.value())).unwrap_or_default();
+        problems
+            .extend(mistakes.into_iter().map(|mistake| Problem::new(mistake, config_file.as_ref(), None)));
+        Ok(Self { options, config_file, config, definitions: Vec::new(), problems })
+    }
+
+    /// Reads the whole folder.
+    pub fn load(options: &'o Options) -> Outcome<Self> {
+        let mut project = Self::host(options)?;
+        for read in files::definitions(&options.folder) {
+            read.map_or_else(
+                |problem| project.problems.push(*problem),
+                |file| project.definitions.push(file),
+            );
+        }
+        Ok(project)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.definitions.iter().filter_map(|file| file.document.value()["name"].as_str())
+    }
+
+    pub fn require_clean(&mut self) -> Outcome<()> {
+        if self.problems.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure::Invalid(std::mem::take(&mut self.problems)))
+        }
+    }
+
+    pub fn runtime(&self, store: Arc<dyn Store>) -> Outcome<Runtime> {
+        self.config
+            .register(Builder::new(store), self.options)?
+            .build()
+            .map_err(|error| Failure::refused("invalid", error))
+    }
+
+    /// Proves the folder by publishing it to a store that is then thrown away.
+    pub async fn check(&mut self) -> Outcome<Vec<Applied>> {
+        self.publish(&self.runtime(Arc::new(MemoryStore::new()))?).await
+    }
+
+    /// Publishes the folder to its real store. A folder with mistakes does not even create one.
+    pub async fn apply(&mut self) -> Outcome<(Runtime, Vec<Applied>)> {
+        if !self.problems.is_empty() || !store_exists(self.options) {
+            self.check().await?;
+        }
+        let runtime = self.runtime(store(self.options).await?)?;
+        let applied = self.publish(&runtime).await?;
+        Ok((runtime, applied))
+    }
+
+    async fn publish(&mut self, runtime: &Runtime) -> Outcome<Vec<Applied>> {
+        let documents: Vec<Document> = self.definitions.iter().map(|file| file.document.clone()).collect();
+        let policy = self.config_file.as_ref().map(|_| &self.config.policy);
+        let applied = match runtime
+            .definitions()
+            .apply_with_policy(&actor(self.options), &documents, policy)
+            .await?
+        {
+            Ok(applied) => applied,
+            Err(Refusal::Invalid(mistakes)) => {
+                let found: Vec<_> =
+                    mistakes.into_iter().filter(|it| !self.is_an_echo(it)).map(|it| self.place(it)).collect();
+                self.problems.extend(found);
+                self.problems.sort_by(|a, b| a.order().cmp(&b.order()));
+                Vec::new()
+            }
+            Err(refusal) => return self.require_clean().and(Err(Failure::refused(refusal.code(), refusal))),
+        };
+        self.require_clean().map(|()| applied)
+    }
+
+    /// Whether a name may be unknown only because the file that gives it could not be read.
+    fn is_an_echo(&self, mistake: &Diagnostic) -> bool {
+        let in_config = |problem: &Problem| problem.file.as_ref().is_some_and(|file| file.ends_with(CONFIG));
+        match mistake.code {
+            Code::UnknownTool | Code::UnknownModel => {
+                self.problems.iter().any(in_config) && !self.config.is_whole
+            }
+            Code::UnknownDefinition => !self.problems.iter().all(in_config),
+            _ => false,
+        }
+    }
+
+    fn place(&self, mistake: Diagnostic) -> Problem {
+        match mistake.subject {
+            Some(Subject::Document { index, .. }) => Problem::new(mistake, self.definitions.get(index), None),
+            Some(Subject::Policy) => Problem::new(mistake, self.config_file.as_ref(), Some("policy")),
+            _ => Problem::new(mistake, None, None),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Stopping on SIGINT or SIGTERM.
+
+use agentic_runtime::Worker;
+use tokio::signal::unix::{Signal, SignalKind, signal};
+
+use crate::outcome::{Failure, Outcome};
+use crate::view;
+
+pub struct Signals([Signal; 2]);
+
+impl Signals {
+    pub fn listen() -> Outcome<Self> {
+        let listen = |kind| {
+            signal(kind).map_err(|error| Failure::failed("io", format!("cannot listen for signals: {error}")))
+        };
+        Ok(Self([listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?]))
+    }
+
+    pub async fn next(&mut self) {
+        let [interrupt, terminate] = &mut self.0;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    }
+
+    /// Stops a worker gracefully, unless a second signal comes first.
+    pub async fn stop(&mut self, worker: &Worker) -> Outcome<()> {
+        view::note("Stopping once the calls in flight have settled. Signal again to kill them.");
+        tokio::select! {
+            () = worker.shutdown() => Ok(()),
+            () = self.next() => Err(Failure::failed("interrupted", "stopped with calls in flight; the next worker takes them over")),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Runs and the inbox, in words.
+
+use agentic_runtime::core::run::State;
+use agentic_runtime::{Follower, Request, Run, RunSummary, SpanKind, SpanStatus, Status, Timestamp, Wait};
+
+use super::{BAD, GOOD, PENDING, QUIET, STRONG, duration, json_text, paint, plain};
+
+fn style(status: Status, partial: bool) -> anstyle::Style {
+    match status {
+        Status::Succeeded if !partial => GOOD,
+        Status::Failed | Status::Cancelled => BAD,
+        _ => PENDING,
+    }
+}
+
+pub fn run_table(runs: &[RunSummary], now: Timestamp) -> Vec<String> {
+    let width = runs.iter().map(|run| run.definition_name.chars().count()).fold(10, usize::max);
+    let header = paint(
+        QUIET,
+        format!(
+            "{:36}  {:width$}  {:9}  {:>9}  {:>7}  {:>8}",
+            "RUN", "DEFINITION", "STATUS", "CREATED", "TOOK", "COST"
+        ),
+    );
+    let row = |run: &RunSummary| {
+        let took = run
+            .started_at
+            .zip(run.ended_at)
+            .map(|(start, end)| duration(end.since(start)))
+            .unwrap_or_default();
+        let why = (run.error_code.as_deref().map(plain))
+            .or(run.partial_reason.map(|reason| format!("partial: {reason}")))
+            .or(run.waiting_on.map(|on| format!("on {on}")));
+        let status = paint(style(run.status, run.partial_reason.is_some()), format!("{:9}", run.status));
+        let (age, cost) = (duration(now.since(run.created_at)) + " ago", format!("{}¢", run.cost_cents));
+        format!(
+            "{}  {:width$}  {status}  {age:>9}  {took:>7}  {cost:>8}  {}",
+            run.id,
+            plain(&run.definition_name),
+            why.unwrap_or_default()
+        )
+        .trim_end()
+        .to_owned()
+    };
+    [header].into_iter().chain(runs.iter().map(row)).collect()
+}
+
+/// How a run ended, or why it is not moving.
+pub fn standing(follower: &Follower, inbox: &[Wait], now: Timestamp) -> Vec<String> {
+    let run = follower.run();
+    let partial = run.result().and_then(|result| result.partial_reason);
+    let mut headline = paint(style(run.status(), partial.is_some()).bold(), run.status());
+    headline += &match &run.lifecycle.state {
+        State::Succeeded { result, at } => {
+            let short = partial.map(|reason| format!(" in part ({reason})")).unwrap_or_default();
+            let cut =
+                if result.truncated { "; some of the output was too large, and was dropped" } else { "" };
+            format!("{short} in {}{cut}", duration(at.since(run.lifecycle.started_at.unwrap_or(*at))))
+        }
+        State::Failed { error, .. } => plain(&format!(
+            "{}: {error}",
+            error.node.as_ref().map(|node| format!(" at `{node}`")).unwrap_or_default()
+        )),
+        State::Cancelled { cancellation, .. } => {
+            plain(&format!(" by {}: {}", cancellation.by, cancellation.reason))
+        }
+        _ => String::new(),
+    };
+    if !run.cost.is_zero() {
+        headline += &format!(", having spent {}¢", run.cost);
+    }
+    let mut lines = vec![headline];
+    if run.status().is_live() {
+        let waits = follower
+            .spans()
+            .into_iter()
+            .filter(|span| span.kind == SpanKind::Wait && span.status == SpanStatus::Running);
+        lines.extend(waits.map(|span| plain(&format!("`{}` waits: {}", span.name, span.detail))));
+        lines.extend(next_move(follower, now));
+        lines.extend(
+            inbox
+                .iter()
+                .filter(|item| follower.runs().any(|run| run.id == item.run_id))
+                .map(|item| format!("\n{}", inbox_item(item, now))),
+        );
+    }
+    lines
+}
+
+fn next_move(follower: &Follower, now: Timestamp) -> Option<String> {
+    let live = || follower.runs().filter(|run| run.status().is_live());
+    if let Some(stall) = live().find_map(|run| run.stall.as_ref()) {
+        return Some(plain(&format!(
+            "For {}, no worker has had {}.",
+            duration(now.since(stall.since)),
+            stall.missing
+        )));
+    }
+    Some(match live().filter_map(|run: &Run| run.due_at).min()? {
+        due if due <= now => "It is ready for a worker: `agentic work --until-idle`.".into(),
+        due => format!(
+            "Unless something comes first, a worker next looks at it in {}.",
+            duration(due.since(now))
+        ),
+    })
+}
+
+pub fn inbox_item(item: &Wait, now: Timestamp) -> String {
+    let (headline, facts) = match &item.request {
+        Request::Admission { rule, input } => {
+            (format!("Start `{}`? The rule `{rule}` asks.", item.definition_name), input)
+        }
+        Request::Node { action, summary, input } => (format!("Approval to {action}. {summary}"), input),
+        Request::Call { rule, tool, arguments } => {
+            (format!("Call `{tool}`? The rule `{rule}` asks."), arguments)
+        }
+        Request::UnknownEffect { tool, arguments, idempotency_key, cause, .. } => (
+            format!(
+                "Did `{tool}` take effect? It did not settle: {cause}. Its idempotency key was {idempotency_key}."
+            ),
+            arguments,
+        ),
+        Request::Event { .. } | Request::Funds { .. } => return String::new(),
+    };
+    let how = match item.request {
+        Request::UnknownEffect { .. } => {
+            format!("agentic resolve {} --done FILE | --retry | --fail", item.id)
+        }
+        _ => format!("agentic approve {0}\n  agentic reject {0}", item.id),
+    };
+    let node = item.node.as_ref().map(|node| format!(" at `{node}`")).unwrap_or_default();
+    let place = format!(
+        "`{}`{node}, run {}, expires in {}",
+        item.definition_name,
+        item.run_id,
+        duration(item.expires_at.since(now))
+    );
+    format!(
+        "{}\n  {}\n  {}\n  {how}",
+        paint(STRONG, plain(headline.trim())),
+        paint(QUIET, plain(&place)),
+        json_text(facts).replace('\n', "\n  ")
+    )
+}

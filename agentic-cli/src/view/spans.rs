@@ -1,0 +1,108 @@
+//! Spans: as a tree, and as they happen.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use agentic_runtime::{Span, SpanKind, SpanStatus, Timestamp};
+use uuid::Uuid;
+
+use super::{BAD, GOOD, PENDING, QUIET, STRONG, duration, note, paint, plain};
+
+fn line(span: &Span, now: Option<Timestamp>, with_error: bool) -> String {
+    let mark = match span.status {
+        SpanStatus::Ok => paint(GOOD, "✓"),
+        SpanStatus::Error => paint(BAD, "✗"),
+        SpanStatus::Running => paint(PENDING, "…"),
+    };
+    let detail = match span.kind {
+        SpanKind::Parallel => "parallel".into(),
+        SpanKind::Branch if !span.detail.is_empty() => format!("took {}", span.detail),
+        _ => plain(&span.detail),
+    };
+    let verdict = span
+        .output
+        .as_ref()
+        .and_then(|it| it.as_str())
+        .filter(|_| matches!(span.kind, SpanKind::Approval | SpanKind::Wait));
+    let took =
+        span.ended_at.or(now).filter(|_| span.kind != SpanKind::Branch).map(|end| end.since(span.started_at));
+    let notes = [
+        span.attempt.filter(|&attempt| attempt > 1).map(|attempt| format!("attempt {attempt}")),
+        verdict.map(plain),
+        took.map(duration),
+        (!span.cost_cents.is_zero()).then(|| format!("{}¢", span.cost_cents)),
+    ];
+    let error = span.error.as_ref().filter(|_| with_error).map(|error| paint(BAD, plain(&error.to_string())));
+    let parts = [Some(detail).filter(|it| !it.is_empty())]
+        .into_iter()
+        .chain(notes.map(|it| Some(paint(QUIET, it?))))
+        .chain([error]);
+    parts
+        .flatten()
+        .fold(format!("{mark} {}", paint(STRONG, plain(&span.name))), |line, part| line + "  " + &part)
+}
+
+/// The first span is the top, and each comes after its parent.
+pub fn span_tree(spans: &[Span], now: Timestamp) -> Vec<String> {
+    let mut below: HashMap<Uuid, Vec<&Span>> = HashMap::new();
+    for span in spans.iter().skip(1) {
+        below.entry(span.parent_span_id.unwrap_or_default()).or_default().push(span);
+    }
+    below.values_mut().for_each(|siblings| siblings.sort_by_key(|span| span.started_at));
+    let (mut lines, mut pending) =
+        (Vec::new(), Vec::from_iter(spans.first().map(|top| (top, String::new(), ""))));
+    while let Some((span, indent, twig)) = pending.pop() {
+        let children = below.remove(&span.id).unwrap_or_default();
+        // An error is shown where it arose, and not again on everything around it.
+        let with_error = !children
+            .iter()
+            .any(|child| child.error.as_ref().map(|it| &it.code) == span.error.as_ref().map(|it| &it.code));
+        lines.push(format!(
+            "{}{}",
+            paint(QUIET, format!("{indent}{twig}")),
+            line(span, Some(now), with_error)
+        ));
+        let indent = indent
+            + match twig {
+                "├─ " => "│  ",
+                "└─ " => "   ",
+                _ => "",
+            };
+        pending.extend(
+            children
+                .into_iter()
+                .rev()
+                .enumerate()
+                .map(|(at, child)| (child, indent.clone(), if at == 0 { "└─ " } else { "├─ " })),
+        );
+    }
+    lines
+}
+
+/// Prints each span when it ends, and before that if it is slow.
+#[derive(Default)]
+pub struct Progress {
+    /// When each span that is still running was first seen, until that has been said.
+    noticed: HashMap<Uuid, std::time::Instant>,
+    said: HashMap<Uuid, SpanStatus>,
+}
+
+impl Progress {
+    const SLOW: Duration = Duration::from_millis(500);
+
+    pub fn show(&mut self, spans: &[Span]) {
+        let mut news: Vec<_> = spans
+            .iter()
+            .skip(1)
+            .filter(|it| it.kind != SpanKind::Parallel && self.said.get(&it.id) != Some(&it.status))
+            .collect();
+        news.sort_by_key(|span| (span.ended_at.is_none(), span.ended_at));
+        for span in news {
+            let noticed = self.noticed.entry(span.id).or_insert_with(std::time::Instant::now);
+            if span.status != SpanStatus::Running || noticed.elapsed() >= Self::SLOW {
+                self.said.insert(span.id, span.status);
+                note(format!("  {}", line(span, None, true)));
+            }
+        }
+    }
+}

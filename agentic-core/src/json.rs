@@ -1,0 +1,99 @@
+//! Measuring, ordering and comparing JSON, whatever order its maps keep.
+
+use std::{cmp::Ordering, io};
+
+use serde::Serialize;
+use serde_json::{Number, Value};
+
+use crate::limits::JSON_DEPTH;
+
+/// The length of the value as compact UTF-8 JSON.
+pub fn size(value: &(impl Serialize + ?Sized)) -> usize {
+    struct Counter(usize);
+    impl io::Write for Counter {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0 += bytes.len();
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut counter = Counter(0);
+    serde_json::to_writer(&mut counter, value).map_or(usize::MAX, |()| counter.0)
+}
+
+/// One of this crate's records as compact JSON.
+///
+/// # Panics
+///
+/// If the type cannot be JSON, such as a map with structs for keys. No record is like that,
+/// whatever data it holds.
+pub fn text(record: &(impl Serialize + ?Sized)) -> String {
+    serde_json::to_string(record).expect("records serialize to JSON")
+}
+
+/// Whether lists and maps nest deeper than [`JSON_DEPTH`].
+pub fn too_deep(value: &Value) -> bool {
+    fn exceeds(value: &Value, room: usize) -> bool {
+        match value {
+            Value::Array(items) => room == 0 || items.iter().any(|item| exceeds(item, room - 1)),
+            Value::Object(map) => room == 0 || map.values().any(|item| exceeds(item, room - 1)),
+            _ => false,
+        }
+    }
+    exceeds(value, JSON_DEPTH)
+}
+
+/// Compact JSON with keys in byte order. Unlike RFC 8785 it keeps 64-bit integers whole, so two
+/// different values never share a text.
+pub fn canonical(mut value: Value) -> String {
+    value.sort_all_objects();
+    value.to_string()
+}
+
+/// Compares two numbers exactly: `1` equals `1.0`, and no integer is rounded to a float.
+pub fn compare(a: &Number, b: &Number) -> Ordering {
+    let float = |number: &Number| number.as_f64().unwrap_or_default();
+    let by_float = float(a).partial_cmp(&float(b)).unwrap_or(Ordering::Equal);
+    // Rounding keeps order, so only a tie can hide a difference, and a tied float is whole.
+    let whole = |number: &Number| number.as_i128().unwrap_or(float(number) as i128);
+    by_float.then_with(|| whole(a).cmp(&whole(b)))
+}
+
+/// Structural equality, with numbers compared by [`compare`].
+pub fn equal(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => compare(a, b).is_eq(),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equal(a, b)),
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| equal(a, b)))
+        }
+        _ => a == b,
+    }
+}
+
+/// The position in a list that a path segment names, if it is a whole number.
+pub fn index(segment: &str) -> Option<usize> {
+    segment.bytes().all(|byte| byte.is_ascii_digit()).then(|| segment.parse().ok())?
+}
+
+/// The part of a value at a path.
+pub fn descend<'v>(value: &'v Value, path: &[String]) -> Option<&'v Value> {
+    path.iter().try_fold(value, |value, segment| match value {
+        Value::Array(items) => items.get(index(segment)?),
+        _ => value.get(segment),
+    })
+}
+
+/// Names the value's type for a message: "a list", "text".
+pub fn describe(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "nothing",
+        Value::Bool(_) => "a boolean",
+        Value::Number(_) => "a number",
+        Value::String(_) => "text",
+        Value::Array(_) => "a list",
+        Value::Object(_) => "a mapping",
+    }
+}

@@ -1,0 +1,167 @@
+//! Leasing runs to a worker: expired leases first, then due runs, a lane at a time.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::ledger::lock;
+use crate::journal::Entry;
+use crate::limits::SUSPECT_TAKEOVERS;
+use crate::run::{Lane, Run, RunKey};
+use crate::store::{LaneKey, Lease, Lock, RunStore, Session, Slot, SlotFilter, StoreError, Writes};
+use crate::{Timestamp, Word};
+
+/// A request for runs to work on.
+#[derive(Clone, Copy, Debug)]
+pub struct Claim {
+    /// The lease to put on each.
+    pub lease: Lease,
+    /// The most runs to take.
+    pub limit: usize,
+    /// Whether to take runs whose lease has expired.
+    pub take_over: bool,
+    /// Whether one of them may be a suspect: see [`SUSPECT_TAKEOVERS`].
+    pub suspect: bool,
+    /// Take only runs of the tree with this root.
+    pub tree: Option<RunKey>,
+    /// The lane that this worker served last.
+    pub after: Option<LaneKey>,
+    /// Whether this was sent before and its answer lost. If it took runs then, those are the answer.
+    pub resent: bool,
+}
+
+/// A run under a new lease.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claimed {
+    /// The row.
+    pub run: Run,
+    /// Its whole journal.
+    pub journal: Vec<Entry>,
+    /// How often it has been taken over since it last made progress, this claim included.
+    pub takeovers: u32,
+    /// How many messages it has been sent.
+    pub messages: u32,
+}
+
+/// The answer to a [`Claim`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claims {
+    /// The runs.
+    pub runs: Vec<Claimed>,
+    /// The next claim's [`Claim::after`].
+    pub served: Option<LaneKey>,
+    /// The store's time.
+    pub now: Timestamp,
+}
+
+/// Leases runs. No two claims get one run, and no claim takes a lane past its limit. A claim may
+/// take fewer runs than are due, but takes at least one if a lane that it looks at has room.
+pub async fn claim(store: &(impl RunStore + ?Sized), claim: &Claim) -> Result<Claims, StoreError> {
+    let mut session = store.begin().await?;
+    let (now, mut served) = (session.now().await?, claim.after);
+    let mut slots = if claim.resent {
+        session.lock_slots(SlotFilter::Token(claim.lease.token)).await?
+    } else {
+        Vec::new()
+    };
+    if slots.is_empty() {
+        let quotas = quotas(&mut *session, claim, now, &mut served).await?;
+        slots = expired(&mut *session, claim, now).await?;
+        let due = session.lock_slots(SlotFilter::Due { now, quotas: &quotas, tree: claim.tree }).await?;
+        slots.extend(in_turns(due, &quotas));
+        if slots.len() >= claim.limit {
+            slots.truncate(claim.limit);
+            served = slots.last().map(Slot::lane_key);
+        }
+    }
+    for slot in &mut slots {
+        (slot.lease_token, slot.leased_until, slot.due_at) =
+            (Some(claim.lease.token), Some(now + claim.lease.duration), None);
+    }
+    let writes = Writes { slots, ..Writes::default() };
+    session.save(&writes).await?;
+
+    let keys: Vec<_> = writes.slots.iter().map(|slot| slot.key).collect();
+    let mut rows: HashMap<_, _> = session.runs(&keys).await?.into_iter().map(|run| (run.id, run)).collect();
+    let journals = session.journals(&Vec::from_iter(keys.iter().map(|&key| (key, 0)))).await?;
+    session.commit().await?;
+    let claimed = |(slot, journal): (&Slot, _)| {
+        Some(Claimed {
+            run: rows.remove(&slot.key.id)?,
+            journal,
+            takeovers: slot.takeovers,
+            messages: slot.messages,
+        })
+    };
+    Ok(Claims { runs: writes.slots.iter().zip(journals).filter_map(claimed).collect(), served, now })
+}
+
+/// How many runs to take from each lane that has one due, going round from the last that was served.
+async fn quotas(
+    session: &mut dyn Session,
+    claim: &Claim,
+    now: Timestamp,
+    served: &mut Option<LaneKey>,
+) -> Result<Vec<(LaneKey, usize)>, StoreError> {
+    const LANES: usize = 64;
+    let mut lanes = match claim.tree {
+        Some(root) => {
+            Lane::ALL.iter().map(|&lane| LaneKey { lane, organization_id: root.organization }).collect()
+        }
+        None => session.due_lanes(now, claim.after, LANES).await?,
+    };
+    if let Some(after) = claim.after.filter(|_| claim.tree.is_none() && lanes.len() < LANES) {
+        lanes.extend(
+            session
+                .due_lanes(now, None, LANES - lanes.len())
+                .await?
+                .into_iter()
+                .filter(|&lane| lane <= after),
+        );
+    }
+    // Unless every lane was seen, the next claim must look past these, even if all of them are full.
+    *served = lanes.last().copied().filter(|_| lanes.len() == LANES);
+
+    let organizations: BTreeSet<_> = lanes.iter().map(|lane| lane.organization_id).collect();
+    let tenants = session.tenants(&Vec::from_iter(organizations)).await?;
+    let limit_of = |key: &LaneKey| tenants.get(&key.organization_id)?.lane_limits.of(key.lane);
+    lock(
+        session,
+        lanes.iter().filter(|lane| limit_of(lane).is_some()).map(|&lane| Lock::Lane(lane)).collect(),
+    )
+    .await?;
+    let mut quotas = Vec::new();
+    for lane in lanes {
+        // An expired lease keeps its place until it is taken over, since its holder may yet renew it.
+        let room = match limit_of(&lane) {
+            Some(limit) => limit.saturating_sub(session.leases(lane).await?) as usize,
+            None => claim.limit,
+        };
+        quotas.extend((room > 0).then_some((lane, room)));
+    }
+    let share = claim.limit.div_ceil(quotas.len().max(1));
+    Ok(quotas.into_iter().map(|(lane, room)| (lane, room.min(share))).collect())
+}
+
+async fn expired(session: &mut dyn Session, claim: &Claim, now: Timestamp) -> Result<Vec<Slot>, StoreError> {
+    if !claim.take_over {
+        return Ok(Vec::new());
+    }
+    let mut room_for_a_suspect = claim.suspect;
+    let expired =
+        session.lock_slots(SlotFilter::Expired { now, limit: claim.limit, tree: claim.tree }).await?;
+    let taken = expired.into_iter().map(|slot| Slot { takeovers: slot.takeovers + 1, ..slot });
+    Ok(taken
+        .filter(|slot| slot.takeovers < SUSPECT_TAKEOVERS || std::mem::take(&mut room_for_a_suspect))
+        .collect())
+}
+
+/// The first run of each lane, then the second of each, and so on.
+fn in_turns(mut due: Vec<Slot>, quotas: &[(LaneKey, usize)]) -> Vec<Slot> {
+    due.sort_by_key(|slot| (slot.due_at, slot.key));
+    let mut turns: HashMap<_, _> =
+        quotas.iter().enumerate().map(|(place, &(lane, _))| (lane, (0, place))).collect();
+    let mut turn_of =
+        |slot: &Slot| *turns.entry(slot.lane_key()).and_modify(|(turn, _)| *turn += 1).or_default();
+    let mut ordered: Vec<_> = due.into_iter().map(|slot| (turn_of(&slot), slot)).collect();
+    ordered.sort_by_key(|&(turn, _)| turn);
+    ordered.into_iter().map(|(_, slot)| slot).collect()
+}

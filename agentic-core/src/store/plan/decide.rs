@@ -1,0 +1,71 @@
+//! A person's answer to an item of the inbox.
+
+use super::ledger::Ledger;
+use crate::store::{RunStore, StoreError};
+use crate::wait::{Closed, Verdict, Wait};
+use crate::{Identity, Timestamp};
+
+/// Why a decision changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum DecisionRefusal {
+    /// The organization has no such item.
+    #[error("there is no such item in the inbox")]
+    NotFound,
+    /// The actor lacks this scope.
+    #[error("deciding this item needs the scope `{0}`")]
+    Forbidden(String),
+    /// The answer does not fit the item.
+    #[error("{0}")]
+    Invalid(String),
+    /// Somebody was first, and this is what they decided.
+    #[error("it was already {} by {} at {}", .0.verdict.describe(), .0.by.as_ref().map_or("somebody".into(), Identity::to_string), .0.at)]
+    AlreadyDecided(Box<Closed>),
+    /// Its time ran out.
+    #[error("it expired at {0}")]
+    Expired(Timestamp),
+    /// Its run has ended.
+    #[error("its run was cancelled, or has ended")]
+    Cancelled,
+}
+
+impl DecisionRefusal {
+    /// Its stable name.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::NotFound => "not_found",
+            Self::Forbidden(_) => "forbidden",
+            Self::Invalid(_) => "invalid",
+            Self::AlreadyDecided(_) => "already_decided",
+            Self::Expired(_) => "expired",
+            Self::Cancelled => "cancelled",
+        }
+    }
+}
+
+/// Closes a wait with a person's verdict, if it is open and the store's clock has not passed its
+/// expiry. The caller has checked that this person may give this verdict.
+pub async fn decide(
+    store: &(impl RunStore + ?Sized),
+    wait: &Wait,
+    verdict: Verdict,
+    by: &Identity,
+    comment: Option<String>,
+) -> Result<Result<Wait, DecisionRefusal>, StoreError> {
+    let mut session = store.begin().await?;
+    let mut ledger = Ledger::open(&mut *session, [wait.run()].into()).await?;
+    let Some(wait) = ledger.session.wait(wait.organization_id, wait.id).await? else {
+        return Ok(Err(DecisionRefusal::NotFound));
+    };
+    Ok(Err(match wait.closed.clone() {
+        Some(Closed { verdict: Verdict::Cancelled, .. }) => DecisionRefusal::Cancelled,
+        Some(Closed { verdict: Verdict::Expired, .. }) => DecisionRefusal::Expired(wait.expires_at),
+        Some(closed) => DecisionRefusal::AlreadyDecided(Box::new(closed)),
+        None if ledger.now > wait.expires_at => DecisionRefusal::Expired(wait.expires_at),
+        None => {
+            let decided =
+                ledger.close_as(wait, Closed { verdict, by: Some(by.clone()), comment, at: ledger.now });
+            ledger.commit().await?;
+            return Ok(Ok(decided));
+        }
+    }))
+}

@@ -1,0 +1,21 @@
+//! What each operation on runs does, written once for every store.
+//!
+//! Each is one transaction, in the same four moves: take the [locks](super::Lock) that fix which
+//! runs it touches, lock those runs in order of key, decide, and write. Nothing is read before its
+//! lock is held, except what never changes.
+
+mod cancel;
+mod claim;
+mod commit;
+mod decide;
+mod emit;
+mod ledger;
+mod money;
+mod start;
+
+pub use cancel::cancel;
+pub use claim::{Claim, Claimed, Claims, claim};
+pub use commit::write;
+pub use decide::{DecisionRefusal, decide};
+pub use emit::{deliver_events, emit};
+pub use start::{new_rows, start_receipts, start_within};

@@ -1,0 +1,65 @@
+//! Inserting runs. The insert is the guard against duplicates, so it takes no other lock.
+
+use crate::Timestamp;
+use crate::journal::Entry;
+use crate::store::{Insertion, Session, Slot, Start, StartReceipt, StoreError, Writes};
+
+/// The slot and the first journal entry of a new run.
+pub fn new_rows(start: &Start, now: Timestamp) -> (Slot, Option<Entry>) {
+    let mut slot = Slot::new(&start.run);
+    slot.created_at = now;
+    slot.lifecycle.started_at = slot.lifecycle.started_at.map(|_| now);
+    slot.lease_token = start.lease.map(|lease| lease.token);
+    slot.leased_until = start.lease.map(|lease| now + lease.duration);
+    let entry = |facts| Entry { position: 0, at: now, record: None, decision: Some(facts) };
+    (slot, start.decision.clone().map(entry))
+}
+
+/// Explains what became of each start.
+pub async fn start_receipts(
+    session: &mut dyn Session,
+    starts: &[&Start],
+    insertions: &[Insertion],
+) -> Result<Vec<StartReceipt>, StoreError> {
+    let mut receipts = Vec::new();
+    for (Start { run, .. }, insertion) in starts.iter().zip(insertions) {
+        receipts.push(match insertion {
+            Insertion::Inserted => StartReceipt::Inserted,
+            refused => match session.run_by_key(run.organization_id, run.idempotency_key).await? {
+                Some(existing) if existing.id == run.id => StartReceipt::Inserted,
+                Some(existing) => StartReceipt::Duplicate(Box::new(existing)),
+                None if *refused == Insertion::Busy => StartReceipt::Busy,
+                None => StartReceipt::Stale,
+            },
+        });
+    }
+    Ok(receipts)
+}
+
+/// Inserts runs, and adds the approvals that hold them to `writes`.
+pub(super) async fn insert(
+    session: &mut dyn Session,
+    starts: &[&Start],
+    now: Timestamp,
+    writes: &mut Writes,
+) -> Result<Vec<StartReceipt>, StoreError> {
+    if starts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let insertions = session.insert_runs(starts, now).await?;
+    let inserted = starts.iter().zip(&insertions).filter(|(_, it)| **it == Insertion::Inserted);
+    writes.waits.extend(inserted.filter_map(|(start, _)| start.approval.clone()).map(|wait| (wait.id, wait)));
+    start_receipts(session, starts, &insertions).await
+}
+
+/// Starts a root inside a transaction that somebody else commits. It only inserts, so however long
+/// that transaction stays open, it holds up no other run.
+pub async fn start_within(
+    session: &mut dyn Session,
+    start: &Start,
+) -> Result<(StartReceipt, Timestamp), StoreError> {
+    let (now, mut writes) = (session.now().await?, Writes::default());
+    let receipt = insert(session, &[start], now, &mut writes).await?.pop().unwrap_or(StartReceipt::Stale);
+    session.save(&writes).await?;
+    Ok((receipt, now))
+}

@@ -1,0 +1,210 @@
+//! Waiting is a row. Whatever ends a wait moves its row from open, once, and tells the run.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use uuid::Uuid;
+
+use crate::funds::Budget;
+use crate::run::{Lifecycle, RunKey};
+use crate::{Digest, Identity, Money, OrganizationId, RunId, Timestamp, WaitId};
+
+/// One thing that a run waits for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Wait {
+    /// Its identity. Ids are UUIDv7, so their order is the order of opening.
+    pub id: WaitId,
+    /// Its owner.
+    pub organization_id: OrganizationId,
+    /// The run that waits.
+    pub run_id: RunId,
+    /// The top of that run's tree.
+    pub root_run_id: RunId,
+    /// The name of that run's definition.
+    pub definition_name: String,
+    /// The node that waits.
+    pub node: Option<String>,
+    /// What it waits for.
+    #[serde(flatten)]
+    pub request: Request,
+    /// When it opened.
+    pub created_at: Timestamp,
+    /// The last instant at which it can be answered.
+    pub expires_at: Timestamp,
+    /// How it ended.
+    pub closed: Option<Closed>,
+}
+
+/// What a wait is for. The first four are items of the inbox.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Request {
+    /// A rule holds the run's start.
+    Admission {
+        /// The rule.
+        rule: String,
+        /// The run's input.
+        input: Value,
+    },
+    /// An `approval` node.
+    Node {
+        /// What the person allows.
+        action: String,
+        /// A line for the person to read.
+        summary: String,
+        /// The facts that the person judges.
+        input: Value,
+    },
+    /// A rule holds one call: this tool, with these arguments, at this node.
+    Call {
+        /// The rule.
+        rule: String,
+        /// The tool.
+        tool: String,
+        /// Its arguments.
+        arguments: Value,
+    },
+    /// A call never settled, and cannot safely be repeated. A person must find out what it did.
+    UnknownEffect {
+        /// The tool.
+        tool: String,
+        /// Its arguments.
+        arguments: Value,
+        /// The key that the tool was given.
+        idempotency_key: Uuid,
+        /// Why the call did not settle.
+        cause: String,
+        /// The most that a result given by hand may weigh.
+        max_output_bytes: usize,
+    },
+    /// An event.
+    Event {
+        /// Its type.
+        event_type: String,
+        /// The hash of what it must hold.
+        topic: Digest,
+    },
+    /// Room in a budget that other calls have reserved.
+    Funds {
+        /// How much.
+        amount: Money,
+        /// The limits.
+        budget: Budget,
+    },
+}
+
+impl Request {
+    /// The one topic of all waits for funds.
+    pub fn funds_topic() -> Digest {
+        Digest::default()
+    }
+
+    /// The hash by which the wait is found. An item of the inbox has none.
+    pub fn topic(&self) -> Option<Digest> {
+        match self {
+            Self::Event { topic, .. } => Some(*topic),
+            Self::Funds { .. } => Some(Self::funds_topic()),
+            _ => None,
+        }
+    }
+
+    /// The tool that it is about.
+    pub fn tool(&self) -> Option<&str> {
+        match self {
+            Self::Call { tool, .. } | Self::UnknownEffect { tool, .. } => Some(tool),
+            _ => None,
+        }
+    }
+
+    /// Whether a person may answer it in this way.
+    pub fn takes(&self, verdict: &Verdict) -> bool {
+        match self {
+            Self::Admission { .. } | Self::Node { .. } | Self::Call { .. } => {
+                matches!(verdict, Verdict::Approved | Verdict::Rejected)
+            }
+            Self::UnknownEffect { .. } => {
+                matches!(verdict, Verdict::Done(_) | Verdict::Retry | Verdict::Failed)
+            }
+            Self::Event { .. } | Self::Funds { .. } => false,
+        }
+    }
+}
+
+/// What ended a wait.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// A person said yes.
+    Approved,
+    /// A person said no.
+    Rejected,
+    /// A person found that the call took effect, with this result.
+    Done(Value),
+    /// A person wants the call made again.
+    Retry,
+    /// A person found that the call failed.
+    Failed,
+    /// The event with this id came.
+    Event(String),
+    /// The budget moved.
+    FundsMoved,
+    /// Its time ran out.
+    Expired,
+    /// Its run ended.
+    Cancelled,
+}
+
+impl Verdict {
+    /// A word or two for a person to read.
+    pub fn describe(&self) -> &'static str {
+        match self {
+            Self::Approved => "approved",
+            Self::Rejected => "rejected",
+            Self::Done(_) => "resolved as done",
+            Self::Retry => "resolved to be retried",
+            Self::Failed => "resolved as failed",
+            Self::Event(_) | Self::FundsMoved => "answered",
+            Self::Expired => "expired",
+            Self::Cancelled => "cancelled",
+        }
+    }
+}
+
+/// The end of a wait.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Closed {
+    /// What ended it.
+    pub verdict: Verdict,
+    /// Who decided.
+    pub by: Option<Identity>,
+    /// What they said.
+    pub comment: Option<String>,
+    /// When, by the store's clock.
+    pub at: Timestamp,
+}
+
+impl Wait {
+    /// The address of its run.
+    pub fn run(&self) -> RunKey {
+        RunKey { organization: self.organization_id, id: self.run_id }
+    }
+}
+
+/// News for a run. It is stored, and makes the run due, in the transaction that caused it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Message {
+    /// One of its waits is over.
+    WaitClosed {
+        /// The wait.
+        id: WaitId,
+        /// How.
+        closed: Closed,
+    },
+    /// One of its children has ended.
+    ChildEnded {
+        /// The child.
+        id: RunId,
+        /// How.
+        lifecycle: Box<Lifecycle>,
+    },
+}

@@ -1,0 +1,212 @@
+//! Deciding. Each site on the agenda becomes one fact, which the state folds like any other.
+
+mod admission;
+mod branch;
+mod call;
+mod child;
+mod ending;
+mod wait;
+mod wide;
+
+use std::time::Duration;
+
+use agentic_core::funds::{Account, Funds};
+use agentic_core::journal::Fact;
+use agentic_core::language::{NodeKind, Reference, Root, Template, Unresolved, Worker};
+use agentic_core::run::RunError;
+use agentic_core::wait::Request;
+use agentic_core::{Ceilings, Found, Money, Timestamp, WaitId, limits};
+use serde_json::Value;
+use uuid::Uuid;
+
+use crate::birth::wait_row;
+use crate::state::{At, out_of_time};
+use crate::{Environment, Machine, Need, Program};
+
+/// How long a call that other reservations block waits before it looks again. The commit that
+/// frees the money wakes it sooner; this covers a new day, or a woken call that took nothing.
+const FUNDS_RECHECK: Duration = Duration::from_secs(10);
+
+/// Why a site has no fact of its own kind.
+enum Halt {
+    Fail(RunError),
+    /// Other calls' reservations leave no room for this amount.
+    Blocked(Money),
+    NeedFunds,
+}
+
+impl From<RunError> for Halt {
+    fn from(error: RunError) -> Self {
+        Self::Fail(error)
+    }
+}
+
+type Decided = Result<Fact, Halt>;
+
+pub(crate) struct Decider<'a, 'e> {
+    machine: &'a mut Machine,
+    program: &'a Program,
+    env: &'a mut Environment<'e>,
+    ceilings: Ceilings,
+}
+
+impl<'a, 'e> Decider<'a, 'e> {
+    pub fn new(machine: &'a mut Machine, program: &'a Program, env: &'a mut Environment<'e>) -> Self {
+        Self { ceilings: program.snapshot.ceilings.capped_by(env.policy.ceilings), machine, program, env }
+    }
+
+    pub fn advance(mut self) -> Need {
+        if !self.machine.run.status().is_live() {
+            return Need::Nothing;
+        }
+        let mut blocked = None;
+        if self.admit() {
+            self.fire_timers();
+            // A fact only ever adds later sites, so one pass in order reaches them all.
+            let mut from = At { node: agentic_core::language::Workflow::ROOT, item: None };
+            while let Some(&at) = self.machine.state.agenda.range(from..).next() {
+                from = At { item: Some(at.item.map_or(0, |item| item + 1)), ..at };
+                match self.decide(at) {
+                    Ok(fact) => self.emit(fact),
+                    Err(Halt::Fail(error)) => {
+                        self.emit(Fact::Failed { site: self.machine.state.site(at), error })
+                    }
+                    Err(Halt::Blocked(amount)) => {
+                        blocked = Some(blocked.map_or(amount, |least: Money| least.min(amount)))
+                    }
+                    Err(Halt::NeedFunds) => return Need::Funds,
+                }
+            }
+            self.end_if_done();
+        }
+        if self.machine.run.status().is_live() {
+            self.show_waits();
+            self.schedule(blocked);
+        }
+        Need::Nothing
+    }
+
+    fn decide(&mut self, at: At) -> Decided {
+        let site = self.machine.state.site(at);
+        match &self.program.workflow[at.node].kind {
+            NodeKind::Work(work) => match &work.by {
+                Worker::Tool(_) if work.fanout.is_some() && at.item.is_none() => self.fan_out(site, work),
+                Worker::Tool(tool) => self.call(at, site, &tool.name, work),
+                Worker::Agent(target) | Worker::Workflow(target) => self.start_child(site, target, work),
+            },
+            NodeKind::Parallel(branches) => Ok(Fact::Forked { site, width: branches.len() as u32 }),
+            NodeKind::Branch { cases, .. } => self.choose(site, cases),
+            NodeKind::Wait(wait) => self.open_wait(site, wait),
+            NodeKind::Approval(approval) => self.open_approval(site, approval),
+            NodeKind::Sequence(_) | NodeKind::Unreadable => Err(contract("this node decides nothing").into()),
+        }
+    }
+
+    fn emit(&mut self, fact: Fact) {
+        if self.machine.state.apply(&fact, self.env.now).is_some() {
+            self.machine.step.decision.push(fact);
+        } else {
+            self.machine.abandon(contract("the machine decided on a fact that it cannot fold"), self.env.now);
+        }
+    }
+
+    fn deadline(&self) -> Timestamp {
+        self.ceilings.deadline(self.machine.run.lifecycle.started_at.unwrap_or(self.env.now))
+    }
+
+    fn check_time(&self) -> Result<(), RunError> {
+        if self.env.now < self.deadline() { Ok(()) } else { Err(out_of_time()) }
+    }
+
+    fn fire_timers(&mut self) {
+        let (now, late) = (self.env.now, self.check_time().is_err());
+        let state = &mut self.machine.state;
+        state
+            .agenda
+            .extend(state.retries.iter().take_while(|(due, _)| late || *due <= now).map(|&(_, at)| at));
+        self.end_delays();
+        if late {
+            let state = &self.machine.state;
+            let waiting = state.children.values().filter(|&&node| state.awaits_child(node));
+            for site in waiting.map(|&node| state.site(node.into())).collect::<Vec<_>>() {
+                self.emit(Fact::Failed { site, error: out_of_time() });
+            }
+        }
+    }
+
+    fn schedule(&mut self, blocked: Option<Money>) {
+        let (now, deadline) = (self.env.now, self.deadline());
+        let (state, run) = (&self.machine.state, &self.machine.run);
+        if let Some(amount) = blocked {
+            let request = Request::Funds {
+                amount,
+                budget: agentic_policy::budget(self.env.policy, run, self.ceilings),
+            };
+            let id = WaitId(Uuid::new_v5(&run.id.0, b"/funds"));
+            self.machine.step.effects.waits.push(wait_row(run, id, None, request, now, deadline));
+        }
+        let own = state
+            .retries
+            .first()
+            .map(|&(due, _)| due)
+            .into_iter()
+            .chain(blocked.map(|_| now + FUNDS_RECHECK));
+        let on_children = (!state.children.is_empty() && now < deadline).then_some(deadline);
+        let waits = state.waits.values().map(|wait| wait.expires_at);
+        self.machine.step.wake_at = own.map(|due| due.min(deadline)).chain(on_children).chain(waits).min();
+    }
+
+    /// The balances as they will be once this step is stored.
+    fn funds(&self) -> Result<Funds, Halt> {
+        let (mut funds, step) = (self.env.funds.ok_or(Halt::NeedFunds)?, &self.machine.step);
+        for settlement in &step.settled {
+            funds.tree.settle(settlement);
+            if settlement.day == Account::day_of(self.env.now) {
+                funds.day.settle(settlement);
+            }
+        }
+        step.effects.reserve.iter().for_each(|&(amount, _)| funds.reserve(amount));
+        Ok(funds)
+    }
+
+    fn read(&self, reference: &Reference) -> Found<'_> {
+        match &reference.root {
+            Root::Input => Found::within(&self.machine.run.input, &reference.segments),
+            Root::Output(id) => {
+                (self.program.workflow.find(id).and_then(|node| self.machine.state.outputs.get(&node)))
+                    .map_or(Found::Missing, |output| output.read(&reference.segments))
+            }
+            Root::Principal | Root::Arguments | Root::Run => Found::Missing,
+        }
+    }
+
+    fn resolve(&self, template: &Template) -> Result<Value, RunError> {
+        template.resolve(|reference| self.read(reference)).map_err(unresolved)
+    }
+}
+
+fn unresolved(why: Unresolved<'_>) -> RunError {
+    match why {
+        Unresolved::Missing(reference) => {
+            RunError::business("unresolved_reference", format!("`{reference}` has no value"))
+        }
+        Unresolved::Cut(reference) => RunError::platform(
+            "reference_truncated",
+            format!(
+                "`{reference}` reads an output that was too large to keep whole; read less, or raise its `max_output_bytes`"
+            ),
+        ),
+        Unresolved::TooLarge => RunError::business(
+            "input_too_large",
+            format!(
+                "the resolved value is over {} bytes or {} levels",
+                limits::ARGUMENT_BYTES,
+                limits::JSON_DEPTH
+            ),
+        ),
+    }
+}
+
+fn contract(message: &str) -> RunError {
+    RunError::platform("runtime_contract", message)
+}

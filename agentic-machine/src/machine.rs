@@ -1,0 +1,262 @@
+//! The machine's face: what goes in, and what comes out.
+
+use std::{sync::Arc, time::Duration};
+
+use agentic_core::funds::{Funds, Settlement};
+use agentic_core::journal::{Entry, Fact, Outcome, Site};
+use agentic_core::policy::Policy;
+use agentic_core::registry::{Registry, SideEffects, ToolSpec};
+use agentic_core::run::{Lifecycle, ResourceRef, Run, RunError, Transition};
+use agentic_core::store::Effects;
+use agentic_core::wait::Message;
+use agentic_core::{Money, Scopes, Timestamp, bound, json, limits};
+use serde_json::Value;
+use uuid::Uuid;
+
+use crate::decide::Decider;
+use crate::state::State;
+use crate::{Program, Unreadable};
+
+/// The world as one step sees it.
+pub struct Environment<'a> {
+    /// The store's time, as near as the caller knows it.
+    pub now: Timestamp,
+    /// The organization's policy.
+    pub policy: &'a Policy,
+    /// The process's tools.
+    pub registry: &'a Registry,
+    /// What the host says the run's actor may do now, if it says.
+    pub rights: Option<&'a Scopes>,
+    /// The balances that the run draws on, once the machine has asked for them.
+    pub funds: Option<Funds>,
+    /// A source of UUIDv7s.
+    pub new_id: &'a mut (dyn FnMut() -> Uuid + Send),
+}
+
+/// What the machine must know before it can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Need {
+    /// Nothing: the step is ready.
+    Nothing,
+    /// [`Environment::funds`]. Advance again with them, at the same time.
+    Funds,
+}
+
+/// An attempt to make, once the step that began it is durable.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    /// Who calls.
+    pub site: Site,
+    /// The tool.
+    pub tool: String,
+    /// Its arguments, which its schema has accepted.
+    pub arguments: Arc<Value>,
+    /// Which attempt this is, from one.
+    pub attempt: u32,
+}
+
+/// How an attempt went.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    /// The tool answered with data.
+    Output(Value),
+    /// The tool answered no.
+    Error {
+        /// A stable name for it.
+        code: String,
+        /// What it said.
+        message: String,
+    },
+    /// The tool met a passing fault, and promises that nothing happened.
+    Transient {
+        /// What it said.
+        message: String,
+        /// How long it wants to be left alone.
+        retry_after: Option<Duration>,
+    },
+    /// The attempt did not settle.
+    Unknown {
+        /// A stable name for the cause.
+        code: &'static str,
+        /// The cause.
+        message: String,
+    },
+    /// The attempt was lost with its worker.
+    Lost,
+}
+
+/// All that has come of the machine since the last step was taken.
+#[derive(Debug, Default)]
+pub struct Step {
+    /// Facts about what has happened.
+    pub record: Vec<Fact>,
+    /// The reservations that those end.
+    pub settled: Vec<Settlement>,
+    /// Whether the record holds anything but lost calls.
+    pub progress: bool,
+    /// Facts about what happens next.
+    pub decision: Vec<Fact>,
+    /// The run's new status, if it moved.
+    pub lifecycle: Option<Lifecycle>,
+    /// What the decision writes elsewhere.
+    pub effects: Effects,
+    /// Attempts to make once all this is durable.
+    pub calls: Vec<Call>,
+    /// When the machine must advance again, if nothing happens first.
+    pub wake_at: Option<Timestamp>,
+}
+
+impl Step {
+    /// Whether anything was decided.
+    pub fn decides(&self) -> bool {
+        !self.decision.is_empty() || self.lifecycle.is_some() || !self.effects.is_empty()
+    }
+}
+
+/// One run. If the store refuses a decision, the machine is ahead of its journal: resume a new one.
+#[derive(Debug)]
+pub struct Machine {
+    pub(crate) run: Run,
+    pub(crate) state: State,
+    pub(crate) step: Step,
+}
+
+impl Machine {
+    /// A run with an empty journal.
+    pub fn new(program: Arc<Program>, run: Run) -> Self {
+        Self { run, state: State::new(program), step: Step::default() }
+    }
+
+    /// Folds a run's journal. Nothing is decided again.
+    pub fn resume(program: Arc<Program>, run: Run, journal: &[Entry]) -> Result<Self, Unreadable> {
+        let mut machine = Self::new(program, run);
+        for entry in journal {
+            for fact in entry.facts().map_err(|_| Unreadable("journal"))? {
+                machine.state.apply(&fact, entry.at).ok_or(Unreadable("journal"))?;
+            }
+        }
+        Ok(machine)
+    }
+
+    /// The run, with every move that the machine has made.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// What it executes.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.state.program
+    }
+
+    /// Adopts the time at which the store inserted the run, which is also that of a step inserted with it.
+    pub fn created(&mut self, at: Timestamp) {
+        (self.run.created_at, self.run.lifecycle.started_at) =
+            (at, self.run.lifecycle.started_at.map(|_| at));
+    }
+
+    /// The calls that were begun and have not settled.
+    pub fn calls_in_flight(&self) -> Vec<Site> {
+        self.state.in_flight().map(|at| self.state.site(at)).collect()
+    }
+
+    /// How many messages it has read.
+    pub fn messages_read(&self) -> u32 {
+        self.state.messages_read
+    }
+
+    /// Records how an attempt went. An answer for a call that is not in flight is ignored.
+    pub fn settle(&mut self, site: Site, answer: Answer, registry: &Registry, now: Timestamp) {
+        let Some((at, (reserved, day))) =
+            self.state.locate(&site).and_then(|at| Some((at, self.state.reservation(at)?)))
+        else {
+            return;
+        };
+        let spec = self.state.tool(at).and_then(|name| registry.tools.get(name));
+        let mut refs = Vec::new();
+        let outcome = match answer {
+            Answer::Output(output) if json::too_deep(&output) => {
+                let message = format!("the tool's output nests more than {} deep", limits::JSON_DEPTH);
+                Outcome::Error(RunError::business("output_invalid", message))
+            }
+            Answer::Output(output) => {
+                refs = spec.map(|spec| refs_of(spec, &output)).unwrap_or_default();
+                Outcome::Output(Arc::new(bound(
+                    output,
+                    spec.map_or(limits::PAYLOAD_BYTES, |it| it.max_output_bytes),
+                )))
+            }
+            Answer::Error { code, message } => Outcome::Error(RunError::business(&code, message)),
+            Answer::Transient { message, retry_after } => Outcome::Transient {
+                error: RunError::platform("tool_unavailable", message),
+                not_before: retry_after.map(|pause| now + pause),
+            },
+            Answer::Unknown { code, message } => Outcome::Unknown(RunError::platform(code, message)),
+            Answer::Lost => Outcome::Lost,
+        };
+        // A call whose cost is unknown is charged its reservation.
+        let cost = if matches!(outcome, Outcome::Transient { .. }) { Money::ZERO } else { reserved };
+        self.step.settled.extend((!reserved.is_zero()).then_some(Settlement { day, reserved, cost }));
+        self.step.progress |= outcome != Outcome::Lost;
+        self.record(Fact::CallSettled { site, outcome, cost, refs }, now);
+    }
+
+    /// Reads the run's next message.
+    pub fn receive(&mut self, message: Message, now: Timestamp) {
+        self.step.progress = true;
+        self.record(Fact::Received(message), now);
+    }
+
+    fn record(&mut self, fact: Fact, now: Timestamp) {
+        if self.state.apply(&fact, now).is_some() {
+            self.step.record.push(fact);
+        }
+    }
+
+    /// Decides all that can be decided now. Settle and receive before this, not between this and
+    /// [`take_step`](Self::take_step), because a step's record comes before its decision.
+    pub fn advance(&mut self, env: &mut Environment<'_>) -> Need {
+        let program = self.state.program.clone();
+        Decider::new(self, &program, env).advance()
+    }
+
+    /// Fails the run for a reason of the worker's own.
+    pub fn abandon(&mut self, error: RunError, now: Timestamp) {
+        self.transition(Transition::Fail(error), now);
+    }
+
+    /// Hands over what has come of the machine.
+    pub fn take_step(&mut self) -> Step {
+        std::mem::take(&mut self.step)
+    }
+
+    /// Every change of status passes through here, and so through the transition table.
+    pub(crate) fn transition(&mut self, transition: Transition, now: Timestamp) {
+        if let Some(next) = self.run.lifecycle.apply(transition, now) {
+            self.step.effects.cleanup = !next.state.status().is_live() && self.state.has_outstanding();
+            self.step.lifecycle = Some(next.clone());
+            self.run.lifecycle = next;
+        }
+    }
+}
+
+/// The rows that a write or a send names in its output.
+fn refs_of(spec: &ToolSpec, output: &Value) -> Vec<ResourceRef> {
+    let Some(kind) = spec.item_kind.as_ref().filter(|_| spec.side_effects != SideEffects::Read) else {
+        return Vec::new();
+    };
+    let id_of = |row: &Value| match row.get("id")? {
+        Value::String(id) => Some(id.clone()),
+        Value::Number(id) => Some(id.to_string()),
+        _ => None,
+    };
+    let rows = output.as_array().map_or(std::slice::from_ref(output), Vec::as_slice);
+    // More than a result can hold is kept only so far as to show that some were dropped.
+    let mut bytes = 0;
+    let fits = |it: &ResourceRef| {
+        let before = bytes;
+        bytes += json::size(it);
+        before <= limits::PAYLOAD_BYTES
+    };
+    rows.iter().filter_map(id_of).map(|id| ResourceRef { kind: kind.clone(), id }).take_while(fits).collect()
+}

@@ -1,0 +1,190 @@
+//! A run's state, as a fold of its facts. Nothing here decides anything, or reads a policy, a
+//! registry or a clock, so the same journal always folds to the same state.
+
+mod calls;
+mod waits;
+mod walk;
+mod wide;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use agentic_core::journal::{Fact, Site};
+use agentic_core::language::{NodeIndex, NodeKind, Work, Worker, Workflow};
+use agentic_core::run::{PartialReason, ResourceRef, RunError};
+use agentic_core::wait::{Closed, Message};
+use agentic_core::{Bounded, RunId, Timestamp, WaitId};
+
+pub(crate) use calls::{CallState, Phase};
+pub(crate) use waits::{OpenWait, out_of_time};
+pub(crate) use walk::Progress;
+
+use crate::Program;
+
+/// A [`Site`], by position. They are ordered as they are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct At {
+    pub node: NodeIndex,
+    pub item: Option<u32>,
+}
+
+impl From<NodeIndex> for At {
+    fn from(node: NodeIndex) -> Self {
+        Self { node, item: None }
+    }
+}
+
+/// How a call, a child or a wait ended.
+pub(crate) type Produced = Result<Option<Arc<Bounded>>, RunError>;
+
+#[derive(Debug)]
+pub(crate) struct State {
+    pub program: Arc<Program>,
+    /// The sites that await a decision.
+    pub agenda: BTreeSet<At>,
+    /// One for each node.
+    pub progress: Vec<Progress>,
+    pub outputs: BTreeMap<NodeIndex, Arc<Bounded>>,
+    pub refs: BTreeMap<At, Vec<ResourceRef>>,
+    /// The first partial child that the walk went past.
+    pub mark: Option<(NodeIndex, PartialReason)>,
+    pub calls: HashMap<At, CallState>,
+    pub calls_made: u32,
+    pub retries: BTreeSet<(Timestamp, At)>,
+    pub waits: BTreeMap<WaitId, OpenWait>,
+    /// How the admission approval ended, if there was one.
+    pub admission: Option<Closed>,
+    /// The children that have not reported their ending.
+    pub children: BTreeMap<RunId, NodeIndex>,
+    pub messages_read: u32,
+}
+
+impl State {
+    pub fn new(program: Arc<Program>) -> Self {
+        let mut state = Self {
+            progress: program.workflow.nodes().map(|_| Progress::Idle).collect(),
+            program,
+            agenda: BTreeSet::new(),
+            outputs: BTreeMap::new(),
+            refs: BTreeMap::new(),
+            mark: None,
+            calls: HashMap::new(),
+            calls_made: 0,
+            retries: BTreeSet::new(),
+            waits: BTreeMap::new(),
+            admission: None,
+            children: BTreeMap::new(),
+            messages_read: 0,
+        };
+        if !state.progress.is_empty() {
+            state.enter(Workflow::ROOT);
+        }
+        state
+    }
+
+    /// Applies a fact, unless it cannot follow those before it.
+    pub fn apply(&mut self, fact: &Fact, when: Timestamp) -> Option<()> {
+        match fact {
+            Fact::CallBegun { site, arguments, repeatable, reserved } => {
+                let at = self.take_from_agenda(site)?;
+                self.call_begun(at, arguments.as_ref(), *repeatable, *reserved, when)
+            }
+            Fact::CallSettled { site, outcome, refs, .. } => {
+                self.call_settled(self.locate(site)?, outcome, refs)
+            }
+            Fact::RetryScheduled { site, at: due } => {
+                let at = self.take_from_agenda(site)?;
+                self.calls.get_mut(&at)?.phase = Phase::Backoff(*due);
+                self.retries.insert((*due, at)).then_some(())
+            }
+            Fact::Failed { site, error } => {
+                let at = self
+                    .take_from_agenda(site)
+                    .or_else(|| self.locate(site).filter(|at| self.awaits_child(at.node)))?;
+                self.finish(at, Err(error.clone()));
+                Some(())
+            }
+            Fact::CaseTaken { site, case } => {
+                let at = self.take_from_agenda(site)?;
+                self.case_taken(at.node, *case)
+            }
+            Fact::Forked { site, width } => {
+                let at = self.take_from_agenda(site)?;
+                self.forked(at.node, *width)
+            }
+            Fact::WaitOpened { site, id, kind, expires_at, cut_short, arguments } => {
+                let at = if *site == Site::default() { None } else { Some(self.take_from_agenda(site)?) };
+                let wait = OpenWait { at, kind: *kind, expires_at: *expires_at, cut_short: *cut_short };
+                self.wait_opened(*id, wait, arguments.as_ref())
+            }
+            Fact::DelayEnded { id } => self.wait_closed(*id, None),
+            Fact::ChildStarted { site, id } => {
+                let at = self.take_from_agenda(site)?;
+                self.progress[at.node.0] = Progress::Child;
+                self.children.insert(*id, at.node);
+                Some(())
+            }
+            Fact::Received(message) => {
+                self.messages_read += 1;
+                // A message about something that is over, or that the journal never held, only wakes the run.
+                match message {
+                    Message::WaitClosed { id, closed } => self.wait_closed(*id, Some(closed)),
+                    Message::ChildEnded { id, lifecycle } => self.child_ended(*id, lifecycle),
+                }
+                .or(Some(()))
+            }
+        }
+    }
+
+    /// A site in backoff joins the agenda by the clock, which a fold does not have.
+    fn take_from_agenda(&mut self, site: &Site) -> Option<At> {
+        let at = self.locate(site)?;
+        let retry = match self.calls.get(&at).map(|call| &call.phase) {
+            Some(Phase::Backoff(due)) => self.retries.remove(&(*due, at)),
+            _ => false,
+        };
+        (self.agenda.remove(&at) || retry).then_some(at)
+    }
+
+    pub fn locate(&self, site: &Site) -> Option<At> {
+        Some(At { node: self.program.workflow.find(&site.node)?, item: site.item })
+    }
+
+    pub fn site(&self, at: At) -> Site {
+        Site { node: self.program.workflow[at.node].id.clone(), item: at.item }
+    }
+
+    pub fn work(&self, node: NodeIndex) -> Option<&Work> {
+        match &self.program.workflow[node].kind {
+            NodeKind::Work(work) => Some(work),
+            _ => None,
+        }
+    }
+
+    /// The name of the tool that a site calls.
+    pub fn tool(&self, at: At) -> Option<&str> {
+        match &self.work(at.node)?.by {
+            Worker::Tool(tool) => Some(&tool.name),
+            _ => None,
+        }
+    }
+
+    pub fn awaits_child(&self, node: NodeIndex) -> bool {
+        matches!(self.progress[node.0], Progress::Child)
+    }
+
+    /// Whether an ending now would leave a child or a wait behind.
+    pub fn has_outstanding(&self) -> bool {
+        !self.children.is_empty() || !self.waits.is_empty()
+    }
+
+    /// Ends a node, or one item of it.
+    fn finish(&mut self, at: At, produced: Produced) {
+        self.calls.remove(&at);
+        let produced = produced.map_err(|error| RunError { node: Some(self.site(at).to_string()), ..error });
+        match at.item {
+            Some(item) => self.item_finished(at.node, item, produced),
+            None => self.leaf_finished(at.node, produced),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What this process has parsed: programs, policies, and what each name starts.
+//!
+//! A program is named by its content, so it is never stale. The other two are used on trust, and
+//! every write that rests on them names their epochs, which the store checks.
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use agentic_core::policy::Policy;
+use agentic_core::reader::Report;
+use agentic_core::schema::Schema;
+use agentic_core::snapshot::{Body, Snapshot};
+use agentic_core::store::{StoreError, decode};
+use agentic_core::{Digest, OrganizationId};
+use agentic_definitions::{Selector, Unrunnable};
+use agentic_machine::Program;
+use lru::LruCache;
+use parking_lot::Mutex;
+
+use crate::Shared;
+
+struct Cache<K, V>(Mutex<LruCache<K, Arc<V>>>);
+
+impl<K: Hash + Eq, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::new(LruCache::sparse(NonZeroUsize::MIN.saturating_add(1023))))
+    }
+}
+
+impl<K: Hash + Eq, V> Cache<K, V> {
+    fn get(&self, key: &K) -> Option<Arc<V>> {
+        self.0.lock().get(key).cloned()
+    }
+
+    fn put(&self, key: K, value: V) -> Arc<V> {
+        let value = Arc::new(value);
+        self.0.lock().put(key, value.clone());
+        value
+    }
+}
+
+pub(crate) struct LivePolicy {
+    pub policy: Policy,
+    pub epoch: i64,
+}
+
+/// What a selector starts.
+pub(crate) struct Startable {
+    pub epoch: i64,
+    pub program: Arc<Program>,
+    /// The input schema of the capability that it is bound to.
+    pub contract: Option<Schema>,
+}
+
+#[derive(Default)]
+pub(crate) struct Catalog {
+    programs: Cache<(OrganizationId, Digest), Program>,
+    policies: Cache<OrganizationId, LivePolicy>,
+    startable: Cache<(OrganizationId, Selector), Startable>,
+}
+
+impl Shared {
+    pub async fn program(
+        &self,
+        organization: OrganizationId,
+        digest: Digest,
+    ) -> Result<Arc<Program>, StoreError> {
+        if let Some(known) = self.catalog.programs.get(&(organization, digest)) {
+            return Ok(known);
+        }
+        let text = self.store.snapshot(organization, digest).await?;
+        let snapshot: Snapshot =
+            decode(&text.ok_or_else(|| StoreError::Unreadable(format!("snapshot {digest} is missing")))?)?;
+        let mut children = BTreeMap::new();
+        if let Body::Workflow { children: named, .. } = &snapshot.body {
+            for (&id, &child) in named {
+                children.insert(id, Box::pin(self.program(organization, child)).await?);
+            }
+        }
+        let program = Program::new(digest, snapshot, children)
+            .map_err(|_| StoreError::Unreadable(format!("snapshot {digest}")))?;
+        Ok(self.catalog.programs.put((organization, digest), program))
+    }
+
+    pub async fn policy(&self, organization: OrganizationId) -> Result<Arc<LivePolicy>, StoreError> {
+        match self.catalog.policies.get(&organization) {
+            Some(known) => Ok(known),
+            None => self.fresh_policy(organization).await,
+        }
+    }
+
+    /// A policy that cannot be read in full is not used in part.
+    pub async fn fresh_policy(&self, organization: OrganizationId) -> Result<Arc<LivePolicy>, StoreError> {
+        self.catalog.policies.0.lock().pop(&organization);
+        let (document, epoch) = self.store.policy(organization).await?;
+        let policy = Report::strict(&document, Policy::read)
+            .map_err(|_| StoreError::Unreadable("the organization's policy".into()))?;
+        Ok(self.catalog.policies.put(organization, LivePolicy { policy, epoch }))
+    }
+
+    pub async fn startable(
+        &self,
+        organization: OrganizationId,
+        selector: &Selector,
+    ) -> Result<Result<Arc<Startable>, Unrunnable>, StoreError> {
+        let key = (organization, selector.clone());
+        if let Some(known) = self.catalog.startable.get(&key) {
+            return Ok(Ok(known));
+        }
+        let tree = match self.definitions.freeze(organization, selector).await? {
+            Ok(tree) => tree,
+            Err(unrunnable) => return Ok(Err(unrunnable)),
+        };
+        self.store.put_snapshots(organization, &tree.snapshots).await?;
+        let program = self.program(organization, tree.digest).await?;
+        if let Some(missing) = program.missing_in_tree(&self.registry) {
+            return Ok(Err(Unrunnable::Unbuildable(format!("this run needs {missing}"))));
+        }
+        let contract = tree
+            .contract
+            .map(|it| Schema::try_from(it.input_schema))
+            .transpose()
+            .map_err(StoreError::Unreadable)?;
+        Ok(Ok(self
+            .catalog
+            .startable
+            .put(key, Startable { epoch: tree.epochs.definitions, program, contract })))
+    }
+
+    pub fn forget(&self, organization: OrganizationId, selector: &Selector) {
+        self.catalog.startable.0.lock().pop(&(organization, selector.clone()));
+        self.catalog.policies.0.lock().pop(&organization);
+    }
+}

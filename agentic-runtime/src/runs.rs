@@ -1,0 +1,170 @@
+//! Reading, awaiting and cancelling runs.
+
+use std::time::Duration;
+
+use agentic_core::funds::{Account, Balance};
+use agentic_core::policy::Ruling;
+use agentic_core::run::{Cancellation, Run, RunKey, RunSummary};
+use agentic_core::store::{Page, RunFilter, StoreError, plan};
+use agentic_core::{Actor, OrganizationId, RunId, Scope, Timestamp, limits};
+use uuid::Uuid;
+
+use crate::{Runtime, Shared};
+
+/// The outer error is a fault of the store. The inner one is an expected answer.
+pub type Access<T> = Result<Result<T, AccessRefusal>, StoreError>;
+
+/// Why an actor was not shown, or could not stop, a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AccessRefusal {
+    /// The organization has no such run. Another organization's is as absent as one that never was.
+    #[error("there is no such run")]
+    NotFound,
+    /// The actor lacks this scope.
+    #[error("this needs the scope `{0}`")]
+    Forbidden(&'static str),
+}
+
+impl AccessRefusal {
+    /// Its stable name.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::NotFound => "not_found",
+            Self::Forbidden(_) => "forbidden",
+        }
+    }
+}
+
+/// Returns early unless the actor has the scope.
+macro_rules! require {
+    ($actor:expr, $scope:expr) => {
+        if !$actor.scopes.allow($scope) {
+            return Ok(Err($crate::AccessRefusal::Forbidden($scope)));
+        }
+    };
+}
+pub(crate) use require;
+
+fn permitted(actor: &Actor, scope: &'static str, run: Option<Run>) -> Result<Run, AccessRefusal> {
+    let run = run.ok_or(AccessRefusal::NotFound)?;
+    if agentic_policy::may(actor, scope, &run) { Ok(run) } else { Err(AccessRefusal::Forbidden(scope)) }
+}
+
+impl Runtime {
+    /// One run. Its starter may read it, and so may anyone with `run.read`.
+    pub async fn run(&self, actor: &Actor, id: RunId) -> Access<Run> {
+        let run = self.0.store.read().await?.run(RunKey { organization: actor.organization, id }).await?;
+        Ok(permitted(actor, Scope::RUN_READ, run))
+    }
+
+    /// Waits for a run to end, in whichever process and however long it takes.
+    pub async fn wait(&self, actor: &Actor, id: RunId) -> Access<Run> {
+        let key = RunKey { organization: actor.organization, id };
+        let mut pause = Duration::from_millis(2);
+        for round in 0u64.. {
+            let mut watch = self.0.watchers.watch(key);
+            // A run that this process holds will probably end here, and then needs no read at all.
+            if watch.held && round == 0 {
+                pause = self.0.settings.poll_interval;
+            } else {
+                match self.run(actor, id).await? {
+                    Ok(run) if run.status().is_live() => {
+                        pause = (pause * 2).min(self.0.settings.poll_interval)
+                    }
+                    answer => return Ok(answer),
+                }
+            }
+            if let Ok(Ok(Some(ended))) = tokio::time::timeout(pause, &mut watch.released).await {
+                return Ok(permitted(actor, Scope::RUN_READ, Some(ended)));
+            }
+        }
+        self.run(actor, id).await
+    }
+
+    /// A page of runs, newest first. It needs `run.read`.
+    pub async fn runs(
+        &self,
+        actor: &Actor,
+        filter: RunFilter,
+        limit: usize,
+    ) -> Access<Page<RunSummary, RunId>> {
+        require!(actor, Scope::RUN_READ);
+        let size = Page::<(), ()>::size(limit);
+        let runs = self.0.store.read().await?.list_runs(actor.organization, filter, size + 1).await?;
+        Ok(Ok(Page::cut(runs, size, |last| last.id)))
+    }
+
+    /// Cancels a run and everything below it, with their waits and approvals, and answers the run.
+    /// Calls in flight settle and are recorded. A run that has ended stays as it is. Its starter may
+    /// cancel it, and so may anyone with `run.cancel`.
+    pub async fn cancel(&self, actor: &Actor, id: RunId, reason: &str) -> Access<Run> {
+        let key = RunKey { organization: actor.organization, id };
+        let run = self.0.store.read().await?.run(key).await?;
+        if let Err(refusal) = permitted(actor, Scope::RUN_CANCEL, run) {
+            return Ok(Err(refusal));
+        }
+        let cancellation = Cancellation {
+            by: actor.identity.clone(),
+            reason: reason.chars().take(limits::MESSAGE_CHARS).collect(),
+        };
+        let run = plan::cancel(&*self.0.store, key, &cancellation).await?;
+        self.0.watchers.release(key, None);
+        self.0.ring();
+        Ok(run.ok_or(AccessRefusal::NotFound))
+    }
+
+    /// What the organization spent on the UTC day that holds an instant, and what calls in flight
+    /// have reserved of it. It needs `run.read`.
+    pub async fn usage(&self, actor: &Actor, day: Timestamp) -> Access<Balance> {
+        require!(actor, Scope::RUN_READ);
+        Ok(Ok(self.0.balances(actor.organization, [Account::day_of(day)]).await?[0]))
+    }
+
+    /// A page of the decision log, newest first: every admission, and every call that was denied or
+    /// held, each with the rule that decided. It needs `run.read`.
+    pub async fn decisions(
+        &self,
+        actor: &Actor,
+        before: Option<Uuid>,
+        limit: usize,
+    ) -> Access<Page<Ruling, Uuid>> {
+        require!(actor, Scope::RUN_READ);
+        let (organization_id, size) = (actor.organization, Page::<(), ()>::size(limit));
+        let mut session = self.0.store.read().await?;
+        let mut log = session.rulings(organization_id, before, size + 1).await?;
+        // An admission is kept on its run's row, so that a start stays one insert.
+        let runs = session
+            .list_runs(
+                organization_id,
+                RunFilter { before: before.map(RunId), ..Default::default() },
+                size + 1,
+            )
+            .await?;
+        log.extend(runs.into_iter().map(|run| Ruling {
+            id: run.id.0,
+            organization_id,
+            run_id: Some(run.id),
+            action: Scope::RUN_START.into(),
+            judgement: run.admission,
+            at: run.created_at,
+        }));
+        log.sort_by_key(|ruling| std::cmp::Reverse(ruling.id));
+        Ok(Ok(Page::cut(log, size, |last| last.id)))
+    }
+
+    /// The store's time, as near as this process knows it.
+    pub fn now(&self) -> Timestamp {
+        self.0.time.now()
+    }
+}
+
+impl Shared {
+    pub async fn balances<const N: usize>(
+        &self,
+        organization: OrganizationId,
+        accounts: [Account; N],
+    ) -> Result<[Balance; N], StoreError> {
+        let balances = self.store.read().await?.balances(organization, &accounts).await?;
+        balances.try_into().map_err(|_| StoreError::Unreadable("a balance is missing".into()))
+    }
+}

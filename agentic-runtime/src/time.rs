@@ -1,0 +1,55 @@
+//! The store's time, between its answers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+
+use agentic_core::{Clock, Timestamp};
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+/// The local clock, corrected by how far the store's last answer was from it. A host whose clock is
+/// wrong therefore sets no wrong deadline.
+pub(crate) struct StoreTime {
+    clock: Arc<dyn Clock>,
+    offset: AtomicI64,
+    outage: Mutex<Option<Instant>>,
+}
+
+impl StoreTime {
+    pub fn new(clock: Arc<dyn Clock>) -> Self {
+        Self { clock, offset: AtomicI64::new(0), outage: Mutex::new(None) }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        Timestamp::from_micros(self.clock.now().micros() + self.offset.load(Relaxed))
+    }
+
+    /// Runs a request whose answer holds the store's time. That time lies between the request and the
+    /// answer, so the offset moves only as far as it must, and a slow answer adds no error.
+    pub async fn observe<T, E>(
+        &self,
+        request: impl Future<Output = Result<T, E>>,
+        time: impl Fn(&T) -> Timestamp,
+    ) -> Result<T, E> {
+        let sent = self.clock.now().micros();
+        let answer = request.await?;
+        let (store, answered) = (time(&answer).micros(), self.clock.now().micros().max(sent));
+        self.offset.store(self.offset.load(Relaxed).clamp(store - answered, store - sent), Relaxed);
+        Ok(answer)
+    }
+
+    pub fn note_outage(&self) {
+        *self.outage.lock() = Some(Instant::now());
+    }
+
+    /// When this process last failed to reach the store.
+    pub fn last_outage(&self) -> Option<Instant> {
+        *self.outage.lock()
+    }
+}
+
+/// Waits a little longer after each failure, up to about a second, and not in step with others.
+pub(crate) async fn back_off(failures: u32) {
+    let most = 10u64 << failures.min(7);
+    tokio::time::sleep(std::time::Duration::from_millis(fastrand::u64(most / 2..=most))).await;
+}

@@ -1,0 +1,75 @@
+//! Telling other processes that work is due. A hint only ever shortens a poll, so every failure
+//! here is ignored, and the listener comes back by itself.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use sqlx::postgres::{PgListener, PgPoolOptions};
+use tokio::sync::Mutex;
+
+use crate::PgStore;
+use crate::columns::Args;
+use crate::connection::Connection;
+
+pub(crate) struct Hints {
+    channel: String,
+    /// Marks this store's own hints, so that it ignores them.
+    sender: String,
+    listener: Mutex<Option<PgListener>>,
+}
+
+impl Hints {
+    pub fn new(schema: &str) -> Self {
+        Self {
+            channel: schema.to_owned(),
+            sender: RandomState::new().hash_one(schema).to_string(),
+            listener: Mutex::default(),
+        }
+    }
+
+    pub async fn send(&self, store: &PgStore) {
+        if let Ok(mut connection) = Connection::begin(store).await
+            && connection
+                .execute("SELECT pg_notify($1, $2)", Args::new().one(&self.channel).one(&self.sender))
+                .await
+                .is_ok()
+        {
+            let _ = connection.finish().await;
+        }
+    }
+
+    /// Postgres delivers this when, and only if, the host's transaction commits.
+    pub async fn send_on_commit(
+        &self,
+        connection: &mut Connection<'_>,
+    ) -> Result<usize, agentic_core::store::StoreError> {
+        connection.execute("SELECT pg_notify($1, '')", Args::new().one(&self.channel)).await
+    }
+
+    /// Also returns on connecting, since hints may have been missed until then.
+    pub async fn receive(&self, store: &PgStore) {
+        if store.behind_pooler {
+            return std::future::pending().await;
+        }
+        let mut slot = self.listener.lock().await;
+        while let Some(listener) = &mut *slot {
+            match listener.try_recv().await {
+                Ok(Some(hint)) if hint.payload() == self.sender => {}
+                Ok(Some(_)) => return,
+                Ok(None) | Err(_) => *slot = None,
+            }
+        }
+        // A connection of its own, so that listening takes none from the host's pool.
+        let pool = PgPoolOptions::new()
+            .max_connections(1)
+            .connect_lazy_with((*store.pool.connect_options()).clone());
+        if let Ok(mut listener) = PgListener::connect_with(&pool).await
+            && listener.listen(&self.channel).await.is_ok()
+        {
+            listener.eager_reconnect(false);
+            *slot = Some(listener);
+        } else {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+    }
+}

@@ -1,0 +1,341 @@
+//! The locks and reads of runs and everything that belongs to them.
+//!
+//! `(organization_id = $1) IS TRUE` checks the tenant where a lookup is by something else. It hides
+//! the test from the planner, which on an empty table might follow the primary key instead.
+
+use std::collections::BTreeMap;
+
+use agentic_core::event::{Event, Shape};
+use agentic_core::funds::{Account, Balance};
+use agentic_core::journal::{Entry, Facts};
+use agentic_core::json::text;
+use agentic_core::policy::Ruling;
+use agentic_core::run::{Run, RunKey, RunSummary};
+use agentic_core::store::{
+    Backlog, Epochs, Insertion, LaneKey, Lock, RunFilter, Session, Slot, SlotFilter, Start, StoreError,
+    Tenant, WaitFilter, Writes,
+};
+use agentic_core::wait::{Message, Wait};
+use agentic_core::{Digest, Money, OrganizationId, Timestamp, Word};
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use uuid::Uuid;
+
+use crate::columns::{Args, START_ARGUMENTS, placeholders, time};
+use crate::connection::Connection;
+
+type Result<T> = std::result::Result<T, StoreError>;
+
+const SLOT: &str = "SELECT organization_id, id, parent_run_id, lane, created_at, cost_cents, due_at, stall, lease_token, leased_until,
+    takeovers, messages, status, waiting_on, waiting_ref_id, waiting_expires_at, result, error, cancellation, segment_index,
+    resumed_from_wait, started_at, ended_at FROM agentic.runs";
+
+const SUMMARY: &str =
+    "SELECT id, parent_run_id, admission, definition_id, definition_name, status, waiting_on, error_code,
+    partial_reason, cost_cents, created_at, started_at, ended_at FROM agentic.runs";
+
+const SCHEDULED: &str = "due_at IS NOT NULL AND leased_until IS NULL";
+
+fn of(organization: OrganizationId) -> Args {
+    Args::new().one(organization.0)
+}
+
+pub(crate) fn count(limit: usize) -> i64 {
+    limit.try_into().unwrap_or(i64::MAX)
+}
+
+#[async_trait]
+impl Session for Connection<'_> {
+    async fn now(&mut self) -> Result<Timestamp> {
+        match &self.store.clock {
+            Some(clock) => Ok(clock.now()),
+            None => Ok(self
+                .rows::<(DateTime<Utc>,)>("SELECT clock_timestamp()", Args::new())
+                .await?
+                .pop()
+                .unwrap_or_default()
+                .0
+                .into()),
+        }
+    }
+
+    async fn tenants(
+        &mut self,
+        organizations: &[OrganizationId],
+    ) -> Result<BTreeMap<OrganizationId, Tenant>> {
+        let sql = "SELECT json_build_array(id, definitions_epoch, policy_epoch, lane_limits)::text FROM agentic.organizations WHERE id = ANY ($1)";
+        let rows = self.documents(sql, Args::new().column(organizations, |id| id.0)).await?.into_iter();
+        Ok(rows
+            .map(|(id, definitions, policy, lane_limits)| {
+                (id, Tenant { epochs: Epochs { definitions, policy }, lane_limits })
+            })
+            .collect())
+    }
+
+    async fn runs(&mut self, keys: &[RunKey]) -> Result<Vec<Run>> {
+        let sql = "SELECT to_json(r)::text FROM unnest($1, $2) AS k(organization_id, id) JOIN agentic.runs AS r USING (organization_id, id)";
+        self.documents(sql, Args::new().keys(keys.iter().copied())).await
+    }
+
+    async fn run_by_key(&mut self, organization: OrganizationId, key: Digest) -> Result<Option<Run>> {
+        let sql = "SELECT to_json(r)::text FROM agentic.runs AS r
+            WHERE idempotency_key = $2 AND idempotency_key <> '' AND (organization_id = $1) IS TRUE";
+        Ok(self.documents(sql, of(organization).one(String::from(key))).await?.pop())
+    }
+
+    async fn list_runs(
+        &mut self,
+        organization: OrganizationId,
+        filter: RunFilter,
+        limit: usize,
+    ) -> Result<Vec<RunSummary>> {
+        let tree = if filter.below.is_some() {
+            "root_run_id = $5 AND parent_run_id IS NOT NULL AND (organization_id = $1) IS TRUE"
+        } else {
+            "organization_id = $1 AND $5 IS NULL"
+        };
+        let sql = format!(
+            "SELECT to_json(r)::text FROM ({SUMMARY} WHERE id < $2 AND ($3 IS NULL OR status = $3::agentic.status)
+             AND (NOT $4 OR parent_run_id IS NULL) AND {tree} ORDER BY id DESC LIMIT $6) AS r"
+        );
+        let args = of(organization)
+            .one(filter.before.map_or(Uuid::max(), |id| id.0))
+            .one(filter.status.map(Word::as_str));
+        self.documents(&sql, args.one(filter.roots).one(filter.below.map(|id| id.0)).one(count(limit))).await
+    }
+
+    async fn journals(&mut self, from: &[(RunKey, u32)]) -> Result<Vec<Vec<Entry>>> {
+        let sql = "SELECT k.which, j.position, j.at, j.record::text, j.decision::text
+            FROM unnest($1, $2, $3) WITH ORDINALITY AS k(organization_id, id, first, which)
+            JOIN agentic.journal AS j ON j.run_id = k.id AND j.position >= k.first AND j.organization_id = k.organization_id
+            ORDER BY j.position";
+        let args = Args::new().keys(from.iter().map(|it| it.0)).column(from, |it| it.1.cast_signed());
+        let mut journals = vec![Vec::new(); from.len()];
+        for (which, position, at, record, decision) in
+            self.rows::<(i64, i32, DateTime<Utc>, Option<_>, Option<_>)>(sql, args).await?
+        {
+            let (position, at) = (position.cast_unsigned(), at.into());
+            journals[which as usize - 1].push(Entry {
+                position,
+                at,
+                record: record.map(Facts),
+                decision: decision.map(Facts),
+            });
+        }
+        Ok(journals)
+    }
+
+    async fn messages(&mut self, run: RunKey, after: u32) -> Result<Vec<Message>> {
+        let sql = "SELECT document::text FROM agentic.messages WHERE organization_id = $1 AND run_id = $2 AND number > $3 ORDER BY number";
+        self.documents(sql, of(run.organization).one(run.id.0).one(after.cast_signed())).await
+    }
+
+    async fn waits(&mut self, organization: OrganizationId, filter: WaitFilter<'_>) -> Result<Vec<Wait>> {
+        let by = |key| {
+            format!(
+                "SELECT document::text FROM agentic.waits WHERE (organization_id = $1) IS TRUE AND {key} = ANY ($2) ORDER BY id"
+            )
+        };
+        let direct =
+            |rest| format!("SELECT document::text FROM agentic.waits WHERE organization_id = $1 AND {rest}");
+        let (sql, args) = match filter {
+            WaitFilter::Id(id) => (direct("id = $2"), of(organization).one(id.0)),
+            WaitFilter::Runs(runs) => (by("run_id"), of(organization).column(runs, |id| id.0)),
+            WaitFilter::Topics(topics) => (
+                by("open AND topic IS NOT NULL AND topic"),
+                of(organization).column(topics, |&it| String::from(it)),
+            ),
+            WaitFilter::Inbox { now, tree, after, limit } => (
+                direct(
+                    "open AND topic IS NULL AND id > $2 AND expires_at >= $3 AND root_run_id = coalesce($4, root_run_id) ORDER BY id LIMIT $5",
+                ),
+                of(organization)
+                    .one(after.map_or(Uuid::nil(), |id| id.0))
+                    .one(time(now))
+                    .one(tree.map(|id| id.0))
+                    .one(count(limit)),
+            ),
+        };
+        self.documents(&sql, args).await
+    }
+
+    async fn balances(&mut self, organization: OrganizationId, accounts: &[Account]) -> Result<Vec<Balance>> {
+        let sql = "SELECT coalesce(spent, 0), coalesce(reserved, 0) FROM unnest($2) WITH ORDINALITY AS k(name, which)
+            LEFT JOIN LATERAL (SELECT * FROM agentic.balances WHERE organization_id = $1 AND account = k.name OFFSET 0) AS b ON true ORDER BY which";
+        let money = |amount: i64| Money::microcents(amount.cast_unsigned());
+        let rows = self.rows(sql, of(organization).column(accounts, Account::to_string)).await?.into_iter();
+        Ok(rows.map(|(spent, reserved)| Balance { spent: money(spent), reserved: money(reserved) }).collect())
+    }
+
+    async fn rulings(
+        &mut self,
+        organization: OrganizationId,
+        before: Option<Uuid>,
+        limit: usize,
+    ) -> Result<Vec<Ruling>> {
+        let sql = "SELECT document::text FROM agentic.rulings WHERE organization_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3";
+        self.documents(sql, of(organization).one(before.unwrap_or(Uuid::max())).one(count(limit))).await
+    }
+
+    async fn shapes(&mut self, organization: OrganizationId, event_type: &str) -> Result<Vec<Shape>> {
+        let sql =
+            "SELECT document::text FROM agentic.event_shapes WHERE organization_id = $1 AND event_type = $2";
+        self.documents(sql, of(organization).one(event_type)).await
+    }
+
+    async fn filed_events(
+        &mut self,
+        organization: OrganizationId,
+        topic: Digest,
+        since: Timestamp,
+        limit: usize,
+    ) -> Result<Vec<String>> {
+        let sql = "SELECT to_json(event_id)::text FROM agentic.event_topics
+            WHERE organization_id = $1 AND topic = $2 AND at >= $3 ORDER BY at, event_id LIMIT $4";
+        self.documents(sql, of(organization).one(String::from(topic)).one(time(since)).one(count(limit)))
+            .await
+    }
+
+    async fn undelivered_events(&mut self, limit: usize) -> Result<Vec<Event>> {
+        let sql = "SELECT document::text FROM agentic.events WHERE NOT delivered ORDER BY at, organization_id, id LIMIT $1";
+        self.documents(sql, Args::new().one(count(limit))).await
+    }
+
+    async fn backlog(&mut self, tree: Option<RunKey>) -> Result<Backlog> {
+        let args = Args::new().one(self.store.clock.as_ref().map(|clock| time(clock.now())));
+        let (runs, args) = match tree {
+            None => ("agentic.runs", args),
+            Some(root) => (
+                "((SELECT * FROM agentic.runs WHERE organization_id = $2 AND id = $3 OFFSET 0) UNION ALL
+                  (SELECT * FROM agentic.runs WHERE (organization_id = $2) IS TRUE AND root_run_id = $3 AND parent_run_id IS NOT NULL OFFSET 0)) AS tree",
+                args.one(root.organization.0).one(root.id.0),
+            ),
+        };
+        let sql = format!(
+            "SELECT json_build_object(
+                'next_expiry', min(leased_until),
+                'nudged', coalesce(json_agg(json_build_object('organization_id', organization_id, 'id', id)) FILTER (WHERE due_at IS NOT NULL), '[]'),
+                'next_due', (SELECT min(due_at) FROM {runs} WHERE {SCHEDULED}),
+                'undelivered', EXISTS (SELECT FROM agentic.events WHERE NOT delivered),
+                'now', coalesce($1, clock_timestamp()))::text
+             FROM {runs} WHERE leased_until IS NOT NULL"
+        );
+        self.documents(&sql, args)
+            .await?
+            .pop()
+            .ok_or_else(|| StoreError::Unreadable("an aggregate gave no row".into()))
+    }
+
+    async fn due_lanes(
+        &mut self,
+        now: Timestamp,
+        after: Option<LaneKey>,
+        limit: usize,
+    ) -> Result<Vec<LaneKey>> {
+        // It hops from the head of one lane to the head of the next, and stops once it has enough.
+        let head = |past| {
+            format!(
+                "SELECT lane, organization_id, due_at FROM agentic.runs WHERE {SCHEDULED} {past} ORDER BY lane, organization_id, due_at LIMIT 1"
+            )
+        };
+        let first =
+            head(if after.is_some() { "AND (lane, organization_id) > ($3::agentic.lane, $4)" } else { "" });
+        let next = head("AND (lane, organization_id) > (heads.lane, heads.organization_id)");
+        let sql = format!(
+            "WITH RECURSIVE heads AS (({first}) UNION ALL SELECT next.* FROM heads, LATERAL ({next}) AS next)
+             SELECT to_json(heads)::text FROM heads WHERE due_at <= $1 AND (SELECT min(due_at) FROM agentic.runs WHERE {SCHEDULED}) <= $1 LIMIT $2"
+        );
+        let args = Args::new().one(time(now)).one(count(limit));
+        self.documents(
+            &sql,
+            after.into_iter().fold(args, |args, it| args.one(it.lane.as_str()).one(it.organization_id.0)),
+        )
+        .await
+    }
+
+    async fn leases(&mut self, lane: LaneKey) -> Result<u32> {
+        let sql = "SELECT count(*) FILTER (WHERE organization_id = $1 AND lane = $2::agentic.lane)::text FROM agentic.runs WHERE leased_until IS NOT NULL";
+        Ok(self
+            .documents(sql, of(lane.organization_id).one(lane.lane.as_str()))
+            .await?
+            .pop()
+            .unwrap_or_default())
+    }
+
+    async fn lock(&mut self, locks: &[Lock]) -> Result<()> {
+        let sql = "SELECT CASE WHEN shared THEN pg_advisory_xact_lock_shared(hashtextextended('agentic.' || name, 0))
+                               ELSE pg_advisory_xact_lock(hashtextextended('agentic.' || name, 0)) END
+            FROM unnest($1, $2) AS l(name, shared)";
+        let name = |lock: &Lock| match lock {
+            Lock::EventType { organization, event_type, .. } => format!("event {organization} {event_type}"),
+            Lock::Lane(key) => format!("lane {} {}", key.organization_id, key.lane),
+            Lock::Money(organization) => format!("money {organization}"),
+            Lock::Tree(root) => format!("tree {root}"),
+        };
+        let args = Args::new()
+            .column(locks, name)
+            .column(locks, |lock| matches!(lock, Lock::EventType { shared: true, .. }));
+        self.execute(sql, args).await.map(drop)
+    }
+
+    async fn lock_slots(&mut self, filter: SlotFilter<'_>) -> Result<Vec<Slot>> {
+        let (from, args) = match filter {
+            SlotFilter::Keys(keys) => (
+                format!("unnest($1, $2) AS k(owner, run), LATERAL ({SLOT} WHERE organization_id = k.owner AND id = k.run FOR NO KEY UPDATE)"),
+                Args::new().keys(keys.iter().copied()),
+            ),
+            SlotFilter::Token(token) => {
+                (format!("({SLOT} WHERE leased_until IS NOT NULL AND lease_token = $1 FOR NO KEY UPDATE)"), Args::new().one(token.0))
+            }
+            SlotFilter::Expired { now, limit, tree } => (
+                format!(
+                    "({SLOT} WHERE leased_until <= $1 AND root_run_id = coalesce($2, root_run_id)
+                      ORDER BY takeovers, id LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED)"
+                ),
+                Args::new().one(time(now)).one(tree.map(|root| root.id.0)).one(count(limit)),
+            ),
+            SlotFilter::Due { now, quotas, tree } => (
+                format!(
+                    "unnest($1, $2::agentic.lane[], $3) AS q(owner, which, quota), LATERAL (
+                        {SLOT} WHERE {SCHEDULED} AND lane = q.which AND organization_id = q.owner AND due_at <= $4 AND root_run_id = coalesce($5, root_run_id)
+                        ORDER BY due_at, id LIMIT q.quota FOR NO KEY UPDATE SKIP LOCKED)"
+                ),
+                (Args::new().column(quotas, |(key, _)| key.organization_id.0))
+                    .column(quotas, |(key, _)| key.lane.as_str())
+                    .column(quotas, |&(_, quota)| count(quota))
+                    .one(time(now))
+                    .one(tree.map(|root| root.id.0)),
+            ),
+        };
+        self.documents(&format!("SELECT to_json(slot)::text FROM {from} AS slot"), args).await
+    }
+
+    async fn insert_runs(&mut self, starts: &[&Start], now: Timestamp) -> Result<Vec<Insertion>> {
+        let sql = format!("SELECT agentic.insert_runs({})", placeholders(1, 1 + START_ARGUMENTS));
+        let (codes,) =
+            self.rows(&sql, Args::new().one(time(now)).starts(starts)).await?.pop().unwrap_or_default();
+        if self.is_joined() {
+            self.store.hints.send_on_commit(self).await?;
+        }
+        Ok(crate::plain::insertions(codes))
+    }
+
+    async fn insert_event(&mut self, event: &Event) -> Result<bool> {
+        if self.is_joined() {
+            self.store.hints.send_on_commit(self).await?;
+        }
+        let sql = "INSERT INTO agentic.events (organization_id, id, at, document) VALUES ($1, $2, $3, $4::json) ON CONFLICT DO NOTHING RETURNING true";
+        Ok(self
+            .execute(sql, of(event.organization_id).one(&event.id).one(time(event.at)).one(text(event)))
+            .await?
+            == 1)
+    }
+
+    async fn save(&mut self, writes: &Writes) -> Result<()> {
+        self.write_rows(writes).await
+    }
+
+    async fn commit(&mut self) -> Result<()> {
+        self.finish().await
+    }
+}
