@@ -97,7 +97,7 @@ impl Document {
             }
             (None, _) => place.0.referenced,
         };
-        bytes_of(location)
+        bytes_of(&self.text, location)
     }
 }
 
@@ -107,11 +107,15 @@ impl From<Value> for Document {
     }
 }
 
+fn too_deep() -> String {
+    format!("the document nests more than {JSON_DEPTH} deep")
+}
+
 /// The same limits for a value as for a file.
 pub(crate) fn check_limits(value: &Value) -> Result<(), Diagnostic> {
     let refuse = |message| Err(Diagnostic::new(Code::LimitExceeded, &Path::ROOT, message));
     if json::too_deep(value) {
-        refuse(format!("the document nests more than {JSON_DEPTH} deep"))
+        refuse(too_deep())
     } else if json::size(value) > DOCUMENT_BYTES {
         refuse(format!("the document is over {DOCUMENT_BYTES} bytes as JSON"))
     } else {
@@ -139,11 +143,11 @@ fn from_yaml<T: DeserializeOwned>(text: &str) -> Result<T, SyntaxError> {
         },
     };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
-        use serde_saphyr::{Error, budget::BudgetBreach};
+        use serde_saphyr::granit_parser::ErrorKind::RecursionLimitExceeded;
+        use serde_saphyr::{Error, ExternalMessageSource::Parser, budget::BudgetBreach};
         let limit = match (error.budget_breach(), error.original_error()) {
-            (Some(BudgetBreach::Depth { .. }), _) => {
-                Some(format!("the document nests more than {JSON_DEPTH} deep"))
-            }
+            (Some(BudgetBreach::Depth { .. }), _) => Some(too_deep()),
+            (_, Error::ExternalMessage { source, .. }) if matches!(&**source, Parser(it) if *it.kind() == RecursionLimitExceeded) => Some(too_deep()),
             (Some(_), _) | (_, Error::AliasReplayLimitExceeded { .. }) => Some(format!(
                 "with its aliases expanded, the document is over {VALUES} values or {DOCUMENT_BYTES} bytes"
             )),
@@ -155,14 +159,17 @@ fn from_yaml<T: DeserializeOwned>(text: &str) -> Result<T, SyntaxError> {
             message: limit
                 .unwrap_or_else(|| UserMessageFormatter.format_message(error.original_error()).into_owned()),
             position: location.map(|at| (at.line(), at.column())),
-            span: location.and_then(bytes_of),
+            span: location.and_then(|at| bytes_of(text, at)),
         }
     })
 }
 
-fn bytes_of(location: Location) -> Option<Range<usize>> {
-    let start = usize::try_from(location.span().byte_offset()?).ok()?;
-    Some(start..start + usize::try_from(location.span().byte_len()?).ok()?)
+/// The parser counts characters.
+fn bytes_of(text: &str, location: Location) -> Option<Range<usize>> {
+    let byte = |characters: u64| {
+        Some(text.char_indices().nth(characters.try_into().ok()?).map_or(text.len(), |(at, _)| at))
+    };
+    Some(byte(location.span().offset())?..byte(location.span().offset() + location.span().len())?)
 }
 
 /// A document's outline, with the place of every key and value.

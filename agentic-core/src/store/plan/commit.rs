@@ -49,6 +49,7 @@ pub async fn write(store: &(impl RunStore + ?Sized), batch: &Batch) -> Result<Re
         let taken = taken[at].first().filter(|entry| entry.position == commit.position);
         decided[at] = ledger.apply(commit, policy_epoch, taken, &descendants[at], &mut children).await?;
     }
+    ledger.wake_new_waiters().await?;
     let receipt = |(commit, decided): (&Commit, Option<bool>)| match decided.zip(ledger.slot(commit.run)) {
         Some((decided, slot)) => Receipt::Recorded(Recorded {
             decided,
@@ -63,9 +64,10 @@ pub async fn write(store: &(impl RunStore + ?Sized), batch: &Batch) -> Result<Re
     let woke =
         !(children.is_empty() && ledger.writes.messages.is_empty() && descendants.iter().all(Vec::is_empty));
     let (now, new): (_, Vec<_>) = (ledger.now, batch.starts.iter().chain(children).collect());
-    let mut starts = start::insert(ledger.session, &new, now, &mut ledger.writes).await?;
-    starts.truncate(batch.starts.len());
-    ledger.commit().await?;
+    let insertions = start::insert(ledger.session, &new, now, &mut ledger.writes).await?;
+    ledger.save().await?;
+    let starts = start::start_receipts(&mut *session, &new[..batch.starts.len()], &insertions).await?;
+    session.commit().await?;
     Ok(Receipts { starts, commits, woke, now })
 }
 
@@ -171,12 +173,11 @@ impl Ledger<'_> {
         }
         for wait in waits {
             self.writes.waits.insert(wait.id, wait.clone());
-            let answered = match &wait.request {
-                Request::Event { topic, .. } => self.early_event(run, *topic).await?.map(Verdict::Event),
-                Request::Funds { .. } => (!self.is_blocked(wait).await?).then_some(Verdict::FundsMoved),
-                _ => None,
-            };
-            answered.into_iter().for_each(|verdict| self.close(wait.clone(), verdict));
+            if let Request::Event { topic, .. } = wait.request
+                && let Some(event) = self.early_event(run, topic).await?
+            {
+                self.close(wait.clone(), Verdict::Event(event));
+            }
         }
         for &id in expire {
             let wait = self.session.wait(run.organization, id).await?;

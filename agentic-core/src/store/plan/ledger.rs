@@ -79,11 +79,15 @@ impl<'s> Ledger<'s> {
         self.close_as(wait, Closed { verdict, by: None, comment: None, at: self.now });
     }
 
-    /// Writes what changed, and commits.
-    pub async fn commit(mut self) -> Result<(), StoreError> {
+    /// Writes what changed.
+    pub async fn save(mut self) -> Result<&'s mut dyn Session, StoreError> {
         self.writes.slots =
             self.slots.into_values().filter(|(now, read)| now != read).map(|(now, _)| now).collect();
         self.session.save(&self.writes).await?;
-        self.session.commit().await
+        Ok(self.session)
+    }
+
+    pub async fn commit(self) -> Result<(), StoreError> {
+        self.save().await?.commit().await
     }
 }

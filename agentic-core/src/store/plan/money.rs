@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::ledger::Ledger;
 use crate::funds::{Account, Balance, Funds, Room};
 use crate::store::{Commit, Effects, Session, StoreError, WaitFilter};
-use crate::wait::{Request, Wait};
+use crate::wait::{Request, Verdict, Wait};
 use crate::{OrganizationId, RunId, Timestamp};
 
 /// The waits for funds that these commits' settlements would unblock, oldest first. It is chosen
@@ -108,10 +108,17 @@ impl Ledger<'_> {
         Ok(true)
     }
 
-    /// Whether a wait for funds that is about to open still has anything to wait for.
-    pub async fn is_blocked(&mut self, wait: &Wait) -> Result<bool, StoreError> {
-        let Request::Funds { amount, budget } = wait.request else { return Ok(false) };
-        Ok(self.funds(wait.organization_id, wait.root_run_id, self.now).await?.room(amount, budget)
-            == Room::Blocked)
+    /// Ends those of this batch's new waits for funds that have nothing left to wait for, once all
+    /// of its settlements are in.
+    pub async fn wake_new_waiters(&mut self) -> Result<(), StoreError> {
+        for wait in Vec::from_iter(self.writes.waits.values().filter(|wait| wait.closed.is_none()).cloned()) {
+            if let Request::Funds { amount, budget } = wait.request
+                && self.funds(wait.organization_id, wait.root_run_id, self.now).await?.room(amount, budget)
+                    != Room::Blocked
+            {
+                self.close(wait, Verdict::FundsMoved);
+            }
+        }
+        Ok(())
     }
 }

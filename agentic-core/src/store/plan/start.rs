@@ -42,14 +42,14 @@ pub(super) async fn insert(
     starts: &[&Start],
     now: Timestamp,
     writes: &mut Writes,
-) -> Result<Vec<StartReceipt>, StoreError> {
+) -> Result<Vec<Insertion>, StoreError> {
     if starts.is_empty() {
         return Ok(Vec::new());
     }
     let insertions = session.insert_runs(starts, now).await?;
     let inserted = starts.iter().zip(&insertions).filter(|(_, it)| **it == Insertion::Inserted);
     writes.waits.extend(inserted.filter_map(|(start, _)| start.approval.clone()).map(|wait| (wait.id, wait)));
-    start_receipts(session, starts, &insertions).await
+    Ok(insertions)
 }
 
 /// Starts a root inside a transaction that somebody else commits. It only inserts, so however long
@@ -59,7 +59,7 @@ pub async fn start_within(
     start: &Start,
 ) -> Result<(StartReceipt, Timestamp), StoreError> {
     let (now, mut writes) = (session.now().await?, Writes::default());
-    let receipt = insert(session, &[start], now, &mut writes).await?.pop().unwrap_or(StartReceipt::Stale);
+    let insertions = insert(session, &[start], now, &mut writes).await?;
     session.save(&writes).await?;
-    Ok((receipt, now))
+    Ok((start_receipts(session, &[start], &insertions).await?.pop().unwrap_or(StartReceipt::Stale), now))
 }
