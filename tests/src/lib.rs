@@ -1,1 +1,108 @@
-//! x
+//! What the tests across crates share: a throwaway database of each kind. The manual's Rust
+//! examples are compiled as this crate's doctests.
+
+use std::sync::Arc;
+
+use agentic_core::store::Store;
+use agentic_store_memory::MemoryStore;
+use agentic_store_pg::PgStore;
+use agentic_store_sqlite::SqliteStore;
+use agentic_testkit::ManualClock;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool};
+use tempfile::TempDir;
+
+/// The Postgres to test on. Without one a test fails; none is ever skipped.
+pub fn database_url() -> String {
+    std::env::var("DATABASE_URL")
+        .expect("DATABASE_URL is not set: run scripts/test, which brings up Postgres")
+}
+
+/// A schema that is dropped with this.
+pub struct Schema(pub String);
+
+impl Schema {
+    /// A name that nothing has. The store creates the schema.
+    pub fn unused() -> Self {
+        Self(format!("test_{}", uuid::Uuid::now_v7().simple()))
+    }
+
+    /// A pool whose connections carry the schema's name, so that a test can find them.
+    pub fn pool(&self) -> PgPool {
+        let options: PgConnectOptions = database_url().parse().expect("DATABASE_URL is a Postgres URL");
+        PgPoolOptions::new().connect_lazy_with(options.application_name(&self.0))
+    }
+}
+
+impl Drop for Schema {
+    fn drop(&mut self) {
+        let sql = format!(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = '{0}'; DROP SCHEMA IF EXISTS {0} CASCADE",
+            self.0
+        );
+        let tidy = async {
+            sqlx::raw_sql(AssertSqlSafe(sql))
+                .execute(&mut PgConnection::connect(&database_url()).await?)
+                .await
+        };
+        // On a thread of its own, because this may be inside a runtime.
+        let _ = std::thread::scope(|scope| {
+            scope
+                .spawn(|| {
+                    tokio::runtime::Builder::new_current_thread()
+                        .enable_all()
+                        .build()
+                        .map(|it| it.block_on(tidy).is_ok())
+                })
+                .join()
+        });
+    }
+}
+
+/// A kind of store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// In memory.
+    Memory,
+    /// In a SQLite file.
+    Sqlite,
+    /// On Postgres.
+    Postgres,
+}
+
+/// An empty store on a manual clock, which is removed with this.
+pub struct Database {
+    /// The store.
+    pub store: Arc<dyn Store>,
+    /// Its clock.
+    pub clock: ManualClock,
+    /// On Postgres: the same store, its pool and its schema.
+    pub postgres: Option<(PgStore, PgPool, Schema)>,
+    _folder: TempDir,
+}
+
+impl Database {
+    /// Makes one.
+    pub async fn new(backend: Backend) -> Self {
+        let (clock, folder, mut postgres) = (ManualClock::new(), TempDir::new().unwrap(), None);
+        let store: Arc<dyn Store> = match backend {
+            Backend::Memory => Arc::new(MemoryStore::new().with_clock(clock.clone())),
+            Backend::Sqlite => Arc::new(
+                SqliteStore::open(folder.path().join("test.db")).await.unwrap().with_clock(clock.clone()),
+            ),
+            Backend::Postgres => {
+                let schema = Schema::unused();
+                let pool = schema.pool();
+                let store = PgStore::open(pool.clone(), &schema.0).await.unwrap().with_clock(clock.clone());
+                Arc::new(postgres.insert((store, pool, schema)).0.clone())
+            }
+        };
+        Self { store, clock, postgres, _folder: folder }
+    }
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/definitions.md")]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Manual;

@@ -1,0 +1,10 @@
+//! The `agentic` binary, as real processes.
+
+#[macro_use]
+mod project;
+
+mod commands;
+mod crashes;
+mod examples;
+mod mistakes;
+mod tools;

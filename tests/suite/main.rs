@@ -1,0 +1,13 @@
+//! The tests across crates. A name that starts with an id, such as `e011`, pins that promise of the contract.
+
+#[macro_use]
+mod world;
+
+mod build;
+mod conformance;
+mod definitions;
+mod execution;
+mod faults;
+mod postgres;
+mod probe;
+mod properties;
