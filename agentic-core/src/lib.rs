@@ -18,6 +18,7 @@
 mod actor;
 mod bound;
 mod ceilings;
+pub mod conversation;
 pub mod definition;
 pub mod diagnostic;
 pub mod event;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::conversation::Price;
 use crate::diagnostic::{Code, Diagnostic, Path};
 use crate::{Money, Scope, limits, schema::Schema, words};
 
@@ -129,12 +130,26 @@ pub struct ModelSpec {
     pub model: String,
     /// The output limit of an agent that sets none.
     pub max_output_tokens: u32,
+    /// What its tokens cost. Zero is a price.
+    pub price: Price,
+    /// How long one turn may take.
+    pub timeout: Duration,
+    /// How a turn is retried.
+    pub retry: Retry,
 }
 
 impl ModelSpec {
-    /// A model whose agents get 4,096 output tokens a turn by default.
-    pub fn new(provider: impl Into<String>, model: impl Into<String>) -> Self {
-        Self { provider: provider.into(), model: model.into(), max_output_tokens: 4096 }
+    /// A model with 4,096 output tokens and ten minutes a turn, whose retries outlast an hour's outage.
+    pub fn new(provider: impl Into<String>, model: impl Into<String>, price: Price) -> Self {
+        Self {
+            provider: provider.into(),
+            model: model.into(),
+            max_output_tokens: 4096,
+            price,
+            timeout: Duration::from_secs(600),
+            // Six short pauses, and then 120 of at least half a minute.
+            retry: Retry { max_attempts: 127, ..Retry::default() },
+        }
     }
 }
 

@@ -34,6 +34,7 @@ mod catalog;
 mod events;
 mod follow;
 mod inbox;
+mod model;
 mod runs;
 mod start;
 mod time;
@@ -44,6 +45,7 @@ mod worker;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
+pub use agentic_core::conversation;
 pub use agentic_core::registry::{ModelSpec, Retry, SideEffects};
 pub use agentic_core::run::{
     ErrorClass, PartialReason, Run, RunError, RunKey, RunResult, RunSummary, Status,
@@ -59,6 +61,7 @@ pub use agentic_machine::{Span, SpanKind, SpanStatus};
 pub use builder::{BuildError, Builder, Rights};
 pub use events::{EmitRefusal, Emitted, NewEvent};
 pub use follow::Follower;
+pub use model::{Model, ModelError};
 pub use runs::{Access, AccessRefusal};
 pub use start::{StartOutcome, StartRefusal, StartRequest, Started};
 pub use tool::{Call, Tool, ToolError, tool};

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 
 use agentic_core::registry::{Retry, SideEffects, ToolSpec};
 use agentic_core::schema::Schema;
-use agentic_core::{Money, OrganizationId, Principal, RunId};
+use agentic_core::{Actor, Money, OrganizationId, Principal, RunId};
 use agentic_machine::Answer;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
@@ -31,6 +31,20 @@ pub struct Call {
     pub idempotency_key: Uuid,
     /// Fires if the run is cancelled or another worker takes it. Stop early only where that is safe.
     pub cancelled: CancellationToken,
+}
+
+impl Call {
+    /// A first attempt on an actor's behalf that belongs to no stored run, for testing a handler alone.
+    pub fn detached(actor: Actor) -> Self {
+        Self {
+            organization: actor.organization,
+            principal: Arc::new(Principal { identity: actor.identity, scopes: actor.scopes }),
+            run_id: RunId(Uuid::now_v7()),
+            attempt: 1,
+            idempotency_key: Uuid::now_v7(),
+            cancelled: CancellationToken::new(),
+        }
+    }
 }
 
 /// Why a handler has no data. The message is journaled, so keep secrets out of it.

@@ -54,7 +54,7 @@ impl Probe {
                 .with(|spec| spec.input_schema = lookup_input.try_into().unwrap()),
         ];
         (tools.into_iter().fold(builder, Builder::tool))
-            .model(ModelSpec::new("local", "small"))
+            .model(ModelSpec::new("local", "small", Default::default()))
             .context_source("notes", json!({"type": "object", "properties": {"limit": {"type": "integer"}}}))
             .capability("search")
             .capability("report")

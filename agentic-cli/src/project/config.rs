@@ -169,6 +169,9 @@ fn read_model(field: &Field<'_>) -> Option<(ModelSpec, Option<String>)> {
         field.mapping(&[&["provider", "model", "api", "base_url", "api_key_env"][..], &prices].concat())?;
     let [provider, model] = ["provider", "model"].map(|key| map.required(key)?.name());
     let [_, _, key] = ["api", "base_url", "api_key_env"].map(|key| map.optional(key)?.prose());
-    let _ = prices.map(|key| map.required(key)?.money());
-    Some((ModelSpec::new(provider?, model?), key.map(String::from)))
+    let [input, output] = prices.map(|key| map.required(key)?.money());
+    Some((
+        ModelSpec::new(provider?, model?, agentic_runtime::conversation::Price::new(input?, output?)),
+        key.map(String::from),
+    ))
 }

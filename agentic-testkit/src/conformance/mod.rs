@@ -14,7 +14,7 @@ pub use writes::*;
 
 /// Declares one `#[tokio::test]` for each case of the suite.
 ///
-/// Its argument is an async function that takes a case, makes a [`Fixture`](conformance::Fixture) on an
+/// Its argument is an async function that takes a case, makes a [`Fixture`](crate::conformance::Fixture) on an
 /// empty store, and awaits the case on it.
 ///
 /// ```

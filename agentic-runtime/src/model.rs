@@ -1,0 +1,45 @@
+//! Models, behind one method.
+
+use std::time::Duration;
+
+use agentic_core::conversation::{Prompt, Reply};
+use async_trait::async_trait;
+
+use crate::Call;
+
+/// A language model. The runtime retries, meters and journals; a model only makes one request.
+#[async_trait]
+pub trait Model: Send + Sync + 'static {
+    /// Makes one turn, and passes its text to `stream` as it comes. Resolve the key by
+    /// [`Call::organization`] each time, and keep it out of every error.
+    async fn reply(
+        &self,
+        call: &Call,
+        prompt: &Prompt,
+        stream: &(dyn for<'t> Fn(&'t str) + Send + Sync),
+    ) -> Result<Reply, ModelError>;
+}
+
+/// Why a model has no reply. The message is journaled.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ModelError {
+    /// The provider refused the request and would again. It costs nothing, and the run fails at once.
+    #[error("{code}: {message}")]
+    Refused {
+        /// A stable name for the cause, such as `model_unauthorized` or `context_too_long`.
+        code: &'static str,
+        /// The cause.
+        message: String,
+    },
+    /// An outage or a rate limit turned the request away. It costs nothing, and is retried.
+    #[error("{message}")]
+    Unavailable {
+        /// The cause.
+        message: String,
+        /// How long the provider wants to be left alone.
+        retry_after: Option<Duration>,
+    },
+    /// The request was taken and its reply was lost. It is charged its worst case, and is retried.
+    #[error("{0}")]
+    Interrupted(String),
+}

@@ -1,0 +1,1 @@
+//! OpenAI, Anthropic and Gemini models for Agentic's agents.

@@ -1,0 +1,1 @@
+//! The tools of MCP servers, for Agentic's agents and workflows.
