@@ -14,7 +14,7 @@ const EXITS: &str = "Exit codes:
   3  The run is waiting
   4  The run succeeded in part";
 
-/// Run workflows durably.
+/// Run agents and workflows durably.
 #[derive(Parser)]
 #[command(name = "agentic", version, after_help = EXITS)]
 pub struct Arguments {

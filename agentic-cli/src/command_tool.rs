@@ -35,6 +35,7 @@ impl Drop for Group {
 pub async fn call(
     surroundings: Arc<Surroundings>,
     argv: Arc<[String]>,
+    reads: bool,
     call: Call,
     arguments: Arc<Value>,
 ) -> Result<Value, ToolError> {
@@ -75,7 +76,7 @@ pub async fn call(
     };
     let (_, status, stdout, stderr) =
         tokio::join!(feed, exit, last_bytes(stdout, STDOUT_BYTES + 1), last_bytes(stderr, STDERR_BYTES));
-    interpret(status.map_err(ToolError::unknown)?, &stdout, String::from_utf8_lossy(&stderr).trim())
+    interpret(status.map_err(ToolError::unknown)?, &stdout, String::from_utf8_lossy(&stderr).trim(), reads)
 }
 
 /// Reads to the end, so that the command never blocks on a full pipe, and keeps only the last bytes.
@@ -89,18 +90,22 @@ async fn last_bytes(pipe: Option<impl AsyncRead + Unpin>, keep: usize) -> Vec<u8
     bytes.split_off(bytes.len().saturating_sub(keep))
 }
 
-fn interpret(status: ExitStatus, stdout: &[u8], stderr: &str) -> Result<Value, ToolError> {
+fn interpret(status: ExitStatus, stdout: &[u8], stderr: &str, reads: bool) -> Result<Value, ToolError> {
     let text = String::from_utf8_lossy(stdout);
     let text = text.trim_start_matches('\u{feff}').trim();
     let answer = if text.is_empty() { Ok(Value::Null) } else { serde_json::from_str::<Value>(text) };
     let said = if stderr.is_empty() { status.to_string() } else { format!("{status}: {stderr}") };
+    // A write that exits 0 has probably happened, so a garbled answer is no failure to tolerate.
+    let garbled = |why: String| match reads {
+        true => ToolError::business("output_invalid", why),
+        false => ToolError::unknown(format!("it exited 0, but its {why}")),
+    };
     match status.code() {
         None => Err(ToolError::unknown(said)),
         Some(0) if stdout.len() > STDOUT_BYTES => {
-            Err(ToolError::business("output_invalid", format!("stdout is over {STDOUT_BYTES} bytes")))
+            Err(garbled(format!("stdout is over {STDOUT_BYTES} bytes")))
         }
-        Some(0) => answer
-            .map_err(|error| ToolError::business("output_invalid", format!("stdout is not JSON: {error}"))),
+        Some(0) => answer.map_err(|error| garbled(format!("stdout is not JSON: {error}"))),
         Some(TRANSIENT) => Err(ToolError::transient(said)),
         Some(_) => {
             let error = answer.map(|answer| answer["error"].clone()).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! The `agentic` command: checks, publishes and runs the workflows of a project folder.
+//! The `agentic` command: checks, publishes and runs the agents and workflows of a project folder.
 
 mod arguments;
 mod command_tool;
@@ -16,7 +16,13 @@ use arguments::Arguments;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let Arguments { options, command } = Arguments::parse();
+    let Arguments { options, command } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() && std::env::args_os().any(|it| it == "--json") => {
+            return ExitCode::from(outcome::Failure::refused("usage", error).report(true) as u8);
+        }
+        Err(error) => error.exit(),
+    };
     let warnings =
         tracing_subscriber::fmt().with_max_level(tracing::Level::WARN).without_time().with_target(false);
     warnings.with_writer(std::io::stderr).init();

@@ -93,6 +93,15 @@ pub fn bound(value: Value, limit: usize) -> Bounded {
     Bounded { value, truncated: true }
 }
 
+/// For a model: the head of a text that is longer than `limit` bytes, with a note that it was cut.
+pub fn head(text: &str, limit: usize) -> Option<String> {
+    (text.len() > limit).then(|| {
+        let note = format!("\n[cut here: the whole is {} bytes]", text.len());
+        let kept = limit.checked_sub(note.len()).map(|room| &text[..text.floor_char_boundary(room)]);
+        kept.map(|kept| format!("{kept}{note}")).unwrap_or_default()
+    })
+}
+
 fn dropped(reason: &str, bytes: usize) -> Value {
     json!({"reason": reason, "bytes": bytes})
 }

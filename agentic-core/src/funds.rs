@@ -103,6 +103,11 @@ impl Funds {
         self.tree.room(amount, Some(budget.tree)).max(self.day.room(amount, budget.day))
     }
 
+    /// What settled calls have left of both limits.
+    pub fn unspent(self, budget: Budget) -> Money {
+        (budget.tree - self.tree.spent).min(budget.day.map_or(Money::MAX, |cap| cap - self.day.spent))
+    }
+
     /// Reserves an amount on both.
     pub fn reserve(&mut self, amount: Money) {
         self.tree.reserved += amount;

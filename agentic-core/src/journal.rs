@@ -5,12 +5,13 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::conversation::Reply;
 use crate::run::{ResourceRef, RunError};
 use crate::wait::Message;
 use crate::{Bounded, Money, RunId, Timestamp, WaitId, json, words};
 
 /// A place in a run: a node, or one item of a wide node. It is written `node` or `node/3`, and the
-/// run itself is the empty text.
+/// run itself is the empty text. An agent's turn stands for a node, and the turn's calls for items.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Site {
@@ -73,7 +74,7 @@ pub enum Fact {
     CallBegun {
         /// Who calls.
         site: Site,
-        /// The arguments, unless an earlier fact of the same site gave them.
+        /// The arguments, unless an earlier fact of the same site gave them. For a model, its output limit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         arguments: Option<Arc<Value>>,
         /// Whether the tool could be repeated when the attempt began.
@@ -153,6 +154,11 @@ pub enum Fact {
         /// The child.
         id: RunId,
     },
+    /// An agent's last turn was accepted as its answer.
+    Answered {
+        /// The turn.
+        site: Site,
+    },
     /// The run read its next message.
     Received(Message),
 }
@@ -163,7 +169,9 @@ pub enum Fact {
 pub enum Outcome {
     /// The tool answered with data.
     Output(Arc<Bounded>),
-    /// The tool answered with a business error.
+    /// The model made its turn.
+    Reply(Arc<Reply>),
+    /// The tool answered with a business error, or the model's provider refused.
     Error(RunError),
     /// The tool met a passing fault, and promises that nothing happened.
     Transient {

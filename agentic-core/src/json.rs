@@ -33,16 +33,25 @@ pub fn text(record: &(impl Serialize + ?Sized)) -> String {
     serde_json::to_string(record).expect("records serialize to JSON")
 }
 
-/// Whether lists and maps nest deeper than [`JSON_DEPTH`].
-pub fn too_deep(value: &Value) -> bool {
-    fn exceeds(value: &Value, room: usize) -> bool {
+/// serde_json reads a map with such a key as something else, so it could not be read back.
+const RESERVED_KEY: &str = "$serde_json::private::";
+
+/// What keeps a value from being stored, as the rest of a sentence about it.
+pub fn fault(value: &Value) -> Option<String> {
+    fn within(value: &Value, room: usize) -> Option<String> {
         match value {
-            Value::Array(items) => room == 0 || items.iter().any(|item| exceeds(item, room - 1)),
-            Value::Object(map) => room == 0 || map.values().any(|item| exceeds(item, room - 1)),
-            _ => false,
+            Value::Array(_) | Value::Object(_) if room == 0 => {
+                Some(format!("nests more than {JSON_DEPTH} deep"))
+            }
+            Value::Array(items) => items.iter().find_map(|item| within(item, room - 1)),
+            Value::Object(map) if map.keys().any(|key| key.starts_with(RESERVED_KEY)) => {
+                Some(format!("has a key that begins with `{RESERVED_KEY}`, which is reserved"))
+            }
+            Value::Object(map) => map.values().find_map(|item| within(item, room - 1)),
+            _ => None,
         }
     }
-    exceeds(value, JSON_DEPTH)
+    within(value, JSON_DEPTH)
 }
 
 /// Compact JSON with keys in byte order. Unlike RFC 8785 it keeps 64-bit integers whole, so two

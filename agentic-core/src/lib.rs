@@ -41,7 +41,7 @@ pub mod wait;
 mod words;
 
 pub use actor::{Actor, ActorKind, Identity, Principal, Scope, Scopes};
-pub use bound::{Bounded, Found, bound};
+pub use bound::{Bounded, Found, bound, head};
 pub use ceilings::Ceilings;
 pub use ids::{DefinitionId, Digest, LeaseToken, OrganizationId, RunId, WaitId};
 pub use money::Money;

@@ -16,6 +16,14 @@ pub const SNAPSHOT_BYTES: usize = 256 * KIB;
 pub const PAYLOAD_BYTES: usize = 32 * KIB;
 /// The size of one call's arguments, once their references are resolved.
 pub const ARGUMENT_BYTES: usize = 4 * MIB;
+/// The arguments of all of one workflow run's calls and approvals. Past it, the run begins no more.
+pub const RUN_ARGUMENT_BYTES: usize = 64 * MIB;
+/// The size of one turn of a model.
+pub const REPLY_BYTES: usize = 4 * MIB;
+/// How many calls one turn of a model may ask for.
+pub const CALLS_PER_TURN: usize = 200;
+/// A budget that leaves a model fewer output tokens than this is exhausted.
+pub const LEAST_OUTPUT_TOKENS: u32 = 256;
 /// The whole output of one wide tool, errors included.
 pub const ENVELOPE_BYTES: usize = 4 * MIB;
 /// The declared output of one wide tool, and so the most that any tool may declare.

@@ -151,6 +151,11 @@ impl ModelSpec {
             retry: Retry { max_attempts: 127, ..Retry::default() },
         }
     }
+
+    /// Whether it has this provider and name.
+    pub fn is(&self, provider: &str, model: &str) -> bool {
+        self.provider == provider && self.model == model
+    }
 }
 
 /// Everything that a definition may name, other than definitions.
@@ -177,6 +182,6 @@ impl Registry {
 
     /// The model with this provider and name.
     pub fn model(&self, provider: &str, model: &str) -> Option<&ModelSpec> {
-        self.models.iter().find(|spec| spec.provider == provider && spec.model == model)
+        self.models.iter().find(|spec| spec.is(provider, model))
     }
 }

@@ -114,8 +114,8 @@ fn too_deep() -> String {
 /// The same limits for a value as for a file.
 pub(crate) fn check_limits(value: &Value) -> Result<(), Diagnostic> {
     let refuse = |message| Err(Diagnostic::new(Code::LimitExceeded, &Path::ROOT, message));
-    if json::too_deep(value) {
-        refuse(too_deep())
+    if let Some(fault) = json::fault(value) {
+        refuse(format!("the document {fault}"))
     } else if json::size(value) > DOCUMENT_BYTES {
         refuse(format!("the document is over {DOCUMENT_BYTES} bytes as JSON"))
     } else {

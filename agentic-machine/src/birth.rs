@@ -1,7 +1,7 @@
 //! A new run, with its admission decided before it is stored.
 
 use agentic_core::journal::{Fact, Facts, Site, WaitKind};
-use agentic_core::limits::{JSON_DEPTH, PAYLOAD_BYTES};
+use agentic_core::limits::PAYLOAD_BYTES;
 use agentic_core::run::{Lane, Lifecycle, Lineage, Run, RunError, Source, Transition, Waiting, WaitingOn};
 use agentic_core::store::Start;
 use agentic_core::wait::{Request, Wait};
@@ -40,8 +40,8 @@ pub(crate) struct Origin<'a> {
 /// Checks the size of a run's input or an event's data. It is refused and never cut, or a run
 /// would act on part of a request.
 pub fn check_input(input: &Value) -> Result<(), String> {
-    if json::too_deep(input) {
-        return Err(format!("it nests more than {JSON_DEPTH} deep"));
+    if let Some(fault) = json::fault(input) {
+        return Err(format!("it {fault}"));
     }
     match json::size(input) {
         bytes if bytes > PAYLOAD_BYTES => {

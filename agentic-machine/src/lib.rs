@@ -14,6 +14,7 @@
 //! assert_eq!(agentic_machine::idempotency_key(run, &site), agentic_machine::idempotency_key(run, &site.clone()));
 //! ```
 
+mod attempt;
 mod birth;
 mod decide;
 mod machine;
@@ -25,8 +26,9 @@ use agentic_core::RunId;
 use agentic_core::journal::Site;
 use uuid::Uuid;
 
+pub use attempt::{Answer, Call, Callee};
 pub use birth::{Root, check_input};
-pub use machine::{Answer, Call, Environment, Machine, Need, Step};
+pub use machine::{Environment, Machine, Need, Step};
 pub use program::{Program, Unreadable};
 pub use spans::{Span, SpanKind, SpanStatus, Trace};
 

@@ -1,21 +1,20 @@
 //! The machine's face: what goes in, and what comes out.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use agentic_core::funds::{Funds, Settlement};
-use agentic_core::journal::{Entry, Fact, Outcome, Site};
+use agentic_core::journal::{Entry, Fact, Site};
 use agentic_core::policy::Policy;
-use agentic_core::registry::{Registry, SideEffects, ToolSpec};
-use agentic_core::run::{Lifecycle, ResourceRef, Run, RunError, Transition};
+use agentic_core::registry::Registry;
+use agentic_core::run::{Lifecycle, Run, RunError, Transition};
 use agentic_core::store::Effects;
 use agentic_core::wait::Message;
-use agentic_core::{Money, Scopes, Timestamp, bound, json, limits};
-use serde_json::Value;
+use agentic_core::{Scopes, Timestamp};
 use uuid::Uuid;
 
 use crate::decide::Decider;
 use crate::state::State;
-use crate::{Program, Unreadable};
+use crate::{Call, Program, Unreadable};
 
 /// The world as one step sees it.
 pub struct Environment<'a> {
@@ -41,49 +40,6 @@ pub enum Need {
     Nothing,
     /// [`Environment::funds`]. Advance again with them, at the same time.
     Funds,
-}
-
-/// An attempt to make, once the step that began it is durable.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Call {
-    /// Who calls.
-    pub site: Site,
-    /// The tool.
-    pub tool: String,
-    /// Its arguments, which its schema has accepted.
-    pub arguments: Arc<Value>,
-    /// Which attempt this is, from one.
-    pub attempt: u32,
-}
-
-/// How an attempt went.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Answer {
-    /// The tool answered with data.
-    Output(Value),
-    /// The tool answered no.
-    Error {
-        /// A stable name for it.
-        code: String,
-        /// What it said.
-        message: String,
-    },
-    /// The tool met a passing fault, and promises that nothing happened.
-    Transient {
-        /// What it said.
-        message: String,
-        /// How long it wants to be left alone.
-        retry_after: Option<Duration>,
-    },
-    /// The attempt did not settle.
-    Unknown {
-        /// A stable name for the cause.
-        code: &'static str,
-        /// The cause.
-        message: String,
-    },
-    /// The attempt was lost with its worker.
-    Lost,
 }
 
 /// All that has come of the machine since the last step was taken.
@@ -165,49 +121,13 @@ impl Machine {
         self.state.messages_read
     }
 
-    /// Records how an attempt went. An answer for a call that is not in flight is ignored.
-    pub fn settle(&mut self, site: Site, answer: Answer, registry: &Registry, now: Timestamp) {
-        let Some((at, (reserved, day))) =
-            self.state.locate(&site).and_then(|at| Some((at, self.state.reservation(at)?)))
-        else {
-            return;
-        };
-        let spec = self.state.tool(at).and_then(|name| registry.tools.get(name));
-        let mut refs = Vec::new();
-        let outcome = match answer {
-            Answer::Output(output) if json::too_deep(&output) => {
-                let message = format!("the tool's output nests more than {} deep", limits::JSON_DEPTH);
-                Outcome::Error(RunError::business("output_invalid", message))
-            }
-            Answer::Output(output) => {
-                refs = spec.map(|spec| refs_of(spec, &output)).unwrap_or_default();
-                Outcome::Output(Arc::new(bound(
-                    output,
-                    spec.map_or(limits::PAYLOAD_BYTES, |it| it.max_output_bytes),
-                )))
-            }
-            Answer::Error { code, message } => Outcome::Error(RunError::business(&code, message)),
-            Answer::Transient { message, retry_after } => Outcome::Transient {
-                error: RunError::platform("tool_unavailable", message),
-                not_before: retry_after.map(|pause| now + pause),
-            },
-            Answer::Unknown { code, message } => Outcome::Unknown(RunError::platform(code, message)),
-            Answer::Lost => Outcome::Lost,
-        };
-        // A call whose cost is unknown is charged its reservation.
-        let cost = if matches!(outcome, Outcome::Transient { .. }) { Money::ZERO } else { reserved };
-        self.step.settled.extend((!reserved.is_zero()).then_some(Settlement { day, reserved, cost }));
-        self.step.progress |= outcome != Outcome::Lost;
-        self.record(Fact::CallSettled { site, outcome, cost, refs }, now);
-    }
-
     /// Reads the run's next message.
     pub fn receive(&mut self, message: Message, now: Timestamp) {
         self.step.progress = true;
         self.record(Fact::Received(message), now);
     }
 
-    fn record(&mut self, fact: Fact, now: Timestamp) {
+    pub(crate) fn record(&mut self, fact: Fact, now: Timestamp) {
         if self.state.apply(&fact, now).is_some() {
             self.step.record.push(fact);
         }
@@ -238,25 +158,4 @@ impl Machine {
             self.run.lifecycle = next;
         }
     }
-}
-
-/// The rows that a write or a send names in its output.
-fn refs_of(spec: &ToolSpec, output: &Value) -> Vec<ResourceRef> {
-    let Some(kind) = spec.item_kind.as_ref().filter(|_| spec.side_effects != SideEffects::Read) else {
-        return Vec::new();
-    };
-    let id_of = |row: &Value| match row.get("id")? {
-        Value::String(id) => Some(id.clone()),
-        Value::Number(id) => Some(id.to_string()),
-        _ => None,
-    };
-    let rows = output.as_array().map_or(std::slice::from_ref(output), Vec::as_slice);
-    // More than a result can hold is kept only so far as to show that some were dropped.
-    let mut bytes = 0;
-    let fits = |it: &ResourceRef| {
-        let before = bytes;
-        bytes += json::size(it);
-        before <= limits::PAYLOAD_BYTES
-    };
-    rows.iter().filter_map(id_of).map(|id| ResourceRef { kind: kind.clone(), id }).take_while(fits).collect()
 }

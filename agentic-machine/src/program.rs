@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use agentic_core::language::{Target, Workflow};
+use agentic_core::language::{ContextPolicy, ContextSource, ModelChoice, Target, Workflow};
 use agentic_core::reader::Report;
-use agentic_core::registry::Registry;
-use agentic_core::snapshot::{Body, Snapshot};
-use agentic_core::{DefinitionId, Digest};
+use agentic_core::registry::{ModelSpec, Registry};
+use agentic_core::schema::Schema;
+use agentic_core::snapshot::{Body, Snapshot, ToolContract};
+use agentic_core::{DefinitionId, Digest, json};
 
 /// Something stored that this release cannot make sense of, most likely because a newer one wrote it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,8 +22,65 @@ pub struct Program {
     pub digest: Digest,
     /// The snapshot.
     pub snapshot: Snapshot,
+    /// An agent has an empty one.
     pub(crate) workflow: Workflow,
+    pub(crate) agent: Option<Agent>,
     children: BTreeMap<DefinitionId, Arc<Program>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Agent {
+    pub model: ModelChoice,
+    pub max_output_tokens: u32,
+    instructions: String,
+    pub tools: Arc<[ToolContract]>,
+    pub context: ContextPolicy,
+    pub output_schema: Option<Schema>,
+}
+
+impl Agent {
+    fn read(body: Body) -> Option<Self> {
+        let Body::Agent { model, instructions, tools, context_policy, output_schema } = body else {
+            return None;
+        };
+        Some(Self {
+            max_output_tokens: model.max_output_tokens?,
+            model,
+            instructions,
+            tools: tools.into(),
+            context: context_policy,
+            output_schema: output_schema.map(Schema::try_from).transpose().ok()?,
+        })
+    }
+
+    pub fn model<'r>(&self, registry: &'r Registry) -> Option<&'r ModelSpec> {
+        registry.model(&self.model.provider, &self.model.model)
+    }
+
+    pub fn tool(&self, name: &str) -> Option<&ToolContract> {
+        self.tools.iter().find(|tool| tool.name == name)
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &ContextSource> {
+        self.context.sources.iter().filter(|source| source.enabled)
+    }
+
+    /// The one system block.
+    pub fn system(&self, brief: Option<&str>) -> String {
+        let shape = self.output_schema.as_ref().map(|schema| {
+            let schema = json::canonical(schema.json().clone());
+            format!("\n\n## Answer\nGive your final answer as JSON alone, to fit this JSON Schema:\n{schema}")
+        });
+        [&self.instructions, brief.unwrap_or_default(), &shape.unwrap_or_default()].concat()
+    }
+
+    fn missing(&self, registry: &Registry) -> Option<String> {
+        if self.model(registry).is_none() {
+            return Some(format!("the model `{}/{}`", self.model.provider, self.model.model));
+        }
+        let unknown = self.sources().find(|source| !registry.context_sources.contains_key(&source.name));
+        unknown.map(|source| format!("the context source `{}`", source.name))
+    }
 }
 
 impl Program {
@@ -32,23 +90,24 @@ impl Program {
         snapshot: Snapshot,
         children: BTreeMap<DefinitionId, Arc<Program>>,
     ) -> Result<Self, Unreadable> {
-        let workflow = match &snapshot.body {
+        let read = match &snapshot.body {
             Body::Workflow { config, .. } => {
-                Report::strict(config, |it| Some(Workflow::read(&it.mapping(&Workflow::KEYS)?)))
-                    .map_err(|_| Unreadable("snapshot"))?
+                let workflow =
+                    Report::strict(config, |it| Some(Workflow::read(&it.mapping(&Workflow::KEYS)?)));
+                workflow.ok().map(|workflow| (workflow, None))
             }
-            Body::Agent { .. } => Workflow::default(),
+            body => Agent::read(body.clone()).map(|agent| (Workflow::default(), Some(agent))),
         };
-        Ok(Self { digest, snapshot, workflow, children })
+        let (workflow, agent) = read.ok_or(Unreadable("snapshot"))?;
+        Ok(Self { digest, snapshot, workflow, agent, children })
     }
 
     /// What a process with this registry lacks to advance a run of it.
     pub fn missing(&self, registry: &Registry) -> Option<String> {
-        if matches!(self.snapshot.body, Body::Agent { .. }) {
-            return Some(format!("a release that runs agents, such as `{}`", self.snapshot.name));
-        }
-        let unknown = self.workflow.tools().find(|tool| !registry.tools.contains_key(&tool.name));
-        unknown.map(|tool| format!("the tool `{}`", tool.name))
+        let of_agent = self.agent.iter().flat_map(|agent| &*agent.tools).map(|tool| &tool.name);
+        let mut tools = self.workflow.tools().map(|tool| &tool.name).chain(of_agent);
+        let unknown = tools.find(|&name| !registry.tools.contains_key(name));
+        unknown.map(|name| format!("the tool `{name}`")).or_else(|| self.agent.as_ref()?.missing(registry))
     }
 
     /// The same, for it and for every run that it could start.

@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use agentic_core::conversation::Usage;
 use agentic_core::journal::{Entry, Fact, Outcome, Site, WaitKind};
 use agentic_core::language::{NodeIndex, NodeKind, WaitFor};
 use agentic_core::run::{self, ErrorClass, Run, RunError};
 use agentic_core::wait::{Message, Verdict};
 use agentic_core::{Money, RunId, Timestamp, WaitId, words};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use uuid::Uuid;
 
-use crate::state::{Progress, State};
-use crate::{Program, Unreadable};
+use crate::state::{Progress, Role, State};
+use crate::{Program, Unreadable, idempotency_key};
 
 words! {
     /// What a span covers.
@@ -62,10 +63,12 @@ pub struct Span {
     pub kind: SpanKind,
     /// Its node, or for a root run its definition.
     pub name: String,
-    /// The tool, the case taken, what is waited for, or a child's definition.
+    /// The tool, the model, the case taken, what is waited for, or a child's definition.
     pub detail: String,
-    /// Which attempt a tool span is, from one.
+    /// Which attempt at a call it is, from one.
     pub attempt: Option<u32>,
+    /// The call's idempotency key.
+    pub idempotency_key: Option<Uuid>,
     /// How it stands.
     pub status: SpanStatus,
     /// When it began.
@@ -80,6 +83,8 @@ pub struct Span {
     pub error: Option<RunError>,
     /// What it cost.
     pub cost_cents: Money,
+    /// The tokens of a turn, if its provider counted them.
+    pub usage: Option<Usage>,
 }
 
 impl Span {
@@ -162,7 +167,8 @@ impl Trace {
     fn span(&self, id: Uuid, kind: SpanKind, started_at: Timestamp) -> Span {
         let (name, detail, cost_cents, status) =
             (String::new(), String::new(), Money::ZERO, SpanStatus::Running);
-        let (parent_span_id, attempt, ended_at, input, output, error) = Default::default();
+        let (parent_span_id, attempt, idempotency_key, ended_at, input, output, error, usage) =
+            Default::default();
         Span {
             id,
             parent_span_id,
@@ -171,6 +177,7 @@ impl Trace {
             name,
             detail,
             attempt,
+            idempotency_key,
             status,
             started_at,
             ended_at,
@@ -178,6 +185,7 @@ impl Trace {
             output,
             error,
             cost_cents,
+            usage,
         }
     }
 
@@ -190,8 +198,8 @@ impl Trace {
     }
 
     fn around(&self, site: &Site) -> Uuid {
-        let containers =
-            self.state.locate(site).into_iter().flat_map(|at| self.state.program.workflow.ancestors(at.node));
+        let workflow = &self.state.program.workflow;
+        let containers = workflow.find(&site.node).into_iter().flat_map(|node| workflow.ancestors(node));
         containers
             .filter_map(|node| self.parallel_span(node))
             .next()
@@ -204,7 +212,15 @@ impl Trace {
     }
 
     fn observe(&mut self, fact: &Fact, when: Timestamp) -> Option<()> {
+        // A site is described first, because the fact may end its turn.
+        let described = match fact {
+            Fact::CallBegun { site, .. } | Fact::Failed { site, .. } => {
+                Some(self.describe(site, WaitKind::Node))
+            }
+            _ => None,
+        };
         let touched = match fact {
+            _ if self.state.conversation.is_some() => None,
             Fact::DelayEnded { id } | Fact::Received(Message::WaitClosed { id, .. }) => {
                 self.state.waits.get(id).and_then(|wait| wait.at).map(|at| at.node)
             }
@@ -216,7 +232,7 @@ impl Trace {
             _ => None,
         };
         self.state.apply(fact, when)?;
-        self.draw(fact, when);
+        self.draw(fact, described, when);
         let program = self.state.program.clone();
         for node in
             touched.into_iter().flat_map(|node| [node].into_iter().chain(program.workflow.ancestors(node)))
@@ -230,22 +246,30 @@ impl Trace {
         Some(())
     }
 
-    fn draw(&mut self, fact: &Fact, when: Timestamp) -> Option<()> {
+    fn draw(&mut self, fact: &Fact, described: Option<(SpanKind, String)>, when: Timestamp) -> Option<()> {
         match fact {
             Fact::CallBegun { site, .. } => {
                 let at = self.state.locate(site)?;
-                let (call, tool) = (self.state.calls.get(&at)?, self.state.tool(at)?.to_owned());
-                let begun = (Some(call.attempts), Some(call.arguments.clone()));
-                let span = self.begin(site, SpanKind::Tool, tool, when);
-                (span.attempt, span.input) = begun;
+                let (call, (kind, detail)) = (self.state.calls.get(&at)?, described?);
+                let begun = (
+                    Some(call.attempts),
+                    Some(idempotency_key(self.run, site)),
+                    Some(call.arguments.clone()),
+                );
+                let span = self.begin(site, kind, detail, when);
+                (span.attempt, span.idempotency_key, span.input) = begun;
             }
             Fact::CallSettled { site, outcome, cost, .. } => {
                 let span = &mut self.spans[self.open.remove(site)?];
                 span.cost_cents = *cost;
+                if let Outcome::Reply(reply) = outcome {
+                    span.usage = reply.usage;
+                }
                 span.close(
                     when,
                     match outcome {
                         Outcome::Output(output) => Ok(Some(output.value.clone())),
+                        Outcome::Reply(reply) => Ok(Some(json!({"text": reply.text, "calls": reply.calls}))),
                         Outcome::Error(error)
                         | Outcome::Transient { error, .. }
                         | Outcome::Unknown(error) => Err(error.clone()),
@@ -257,7 +281,7 @@ impl Trace {
             }
             // A ceiling stops a node before it begins. Anything else that refuses one is worth seeing.
             Fact::Failed { site, error } if error.class != ErrorClass::Ceiling => {
-                let (kind, detail) = self.describe(site, WaitKind::Node);
+                let (kind, detail) = described?;
                 self.begin(site, kind, detail, when).close(when, Err(error.clone()));
             }
             Fact::CaseTaken { site, case } => {
@@ -297,18 +321,25 @@ impl Trace {
 
     fn describe(&self, site: &Site, wait: WaitKind) -> (SpanKind, String) {
         let Some(at) = self.state.locate(site) else { return (SpanKind::Approval, "admission".into()) };
-        match (&self.state.program.workflow[at.node].kind, self.state.tool(at), wait) {
+        let program = &self.state.program;
+        let kind = program.workflow.find(&site.node).map(|node| &program.workflow[node].kind);
+        match (kind, self.state.tool(at), wait) {
             (_, Some(tool), WaitKind::Call) => (SpanKind::Approval, format!("approve {tool}")),
             (_, Some(tool), WaitKind::UnknownEffect) => {
                 (SpanKind::Approval, format!("unknown effect of {tool}"))
             }
             (_, Some(tool), _) => (SpanKind::Tool, tool.to_owned()),
-            (NodeKind::Approval(approval), ..) => (SpanKind::Approval, approval.action.clone()),
-            (NodeKind::Wait(wait), ..) => match &wait.until {
+            (None, ..) => match (self.state.role(at), &program.agent) {
+                (Some(Role::Brief), _) => (SpanKind::Context, "context".into()),
+                (Some(Role::Turn), Some(agent)) => (SpanKind::Llm, agent.model.model.clone()),
+                _ => (SpanKind::Llm, "answer".into()),
+            },
+            (Some(NodeKind::Approval(approval)), ..) => (SpanKind::Approval, approval.action.clone()),
+            (Some(NodeKind::Wait(wait)), ..) => match &wait.until {
                 WaitFor::Event { event_type, .. } => (SpanKind::Wait, format!("event {event_type}")),
                 WaitFor::Delay => (SpanKind::Wait, format!("delay {}s", wait.timeout_s)),
             },
-            (NodeKind::Work(_), ..) => (SpanKind::Run, "not started".into()),
+            (Some(NodeKind::Work(_)), ..) => (SpanKind::Run, "not started".into()),
             _ => (SpanKind::Branch, String::new()),
         }
     }

@@ -161,8 +161,8 @@ impl Shared {
     }
 
     async fn send(self: &Arc<Self>, flight: Flight) {
-        let (mut flights, mut failures) = (vec![flight], 0);
-        while let Some(flight) = flights.pop() {
+        let (mut flights, mut failures) = (VecDeque::from([flight]), 0);
+        while let Some(flight) = flights.pop_front() {
             let write = tokio::time::timeout(
                 SILENCE,
                 self.time.observe(self.store.write(&flight.batch), |it| it.now),
@@ -184,20 +184,23 @@ impl Shared {
                     *self.batcher.last_fault.lock() = Some(fault);
                     back_off(failures).await;
                     failures += 1;
-                    flights.extend(
-                        Some(flight.into_writes().filter(Write::is_wanted).collect())
-                            .filter(|it: &Flight| it.len() > 0),
-                    );
+                    let wanted: Flight = flight.into_writes().filter(Write::is_wanted).collect();
+                    // The batch itself may be what times out, so it is halved too, and the others go first.
+                    let again = if failures > 2 { wanted.halves().into() } else { vec![wanted] };
+                    flights.extend(again.into_iter().filter(|it| it.len() > 0));
                 }
                 Err(fault) if flight.len() == 1 => flight.fail(&fault),
                 // Halve it until the write that the store refuses stands alone.
-                Err(_) => {
-                    let (half, mut writes) = (flight.len() / 2, flight.into_writes());
-                    flights.push(writes.by_ref().take(half).collect());
-                    flights.push(writes.collect());
-                }
+                Err(_) => flights.extend(flight.halves()),
             }
         }
+    }
+}
+
+impl Flight {
+    fn halves(self) -> [Self; 2] {
+        let (half, mut writes) = (self.len() / 2, self.into_writes());
+        [writes.by_ref().take(half).collect(), writes.collect()]
     }
 }
 

@@ -12,9 +12,10 @@ use async_trait::async_trait;
 use serde_json::Value;
 use uuid::Uuid;
 
+use crate::context::{ContextRequest, Source};
 use crate::time::StoreTime;
 use crate::tool::{Handler, Tool};
-use crate::{Runtime, Shared};
+use crate::{Call, Model, Runtime, Shared, ToolError};
 
 /// The host's live view of what an actor may do. It is asked before each step, and can only narrow
 /// what a run was granted at its start.
@@ -45,12 +46,24 @@ pub(crate) struct Settings {
     pub slots: usize,
 }
 
+type TextListener = Box<dyn Fn(&Call, &str) + Send + Sync>;
+
+/// The code behind each name in the registry.
+#[derive(Default)]
+pub(crate) struct Handlers {
+    pub tools: HashMap<String, Handler>,
+    /// In the registry's order.
+    pub models: Vec<Box<dyn Model>>,
+    pub sources: HashMap<String, Source>,
+    pub on_text: Vec<TextListener>,
+}
+
 /// A runtime in the making.
 #[must_use]
 pub struct Builder {
     store: Arc<dyn Store>,
     registry: Registry,
-    handlers: HashMap<String, Handler>,
+    handlers: Handlers,
     rights: Option<Arc<dyn Rights>>,
     clock: Arc<dyn Clock>,
     settings: Settings,
@@ -73,11 +86,11 @@ impl Builder {
     pub fn tool(mut self, tool: Tool) -> Self {
         let subject = format!("the tool `{}`", tool.name());
         match tool.finish() {
-            Ok((spec, _)) if self.handlers.contains_key(&spec.name) => {
+            Ok((spec, _)) if self.handlers.tools.contains_key(&spec.name) => {
                 self.refuse(subject, "it is registered twice")
             }
             Ok((spec, handler)) => {
-                self.handlers.insert(spec.name.clone(), handler);
+                self.handlers.tools.insert(spec.name.clone(), handler);
                 self.registry.tools.insert(spec.name.clone(), spec);
                 self
             }
@@ -86,13 +99,37 @@ impl Builder {
     }
 
     /// Registers a model that agents may name.
-    pub fn model(mut self, model: ModelSpec) -> Self {
-        self.registry.models.push(model);
+    pub fn model(mut self, spec: ModelSpec, model: impl Model) -> Self {
+        let subject = format!("the model `{}/{}`", spec.provider, spec.model);
+        if self.registry.model(&spec.provider, &spec.model).is_some() {
+            return self.refuse(subject, "it is registered twice");
+        } else if spec.max_output_tokens == 0 || spec.timeout.is_zero() || spec.retry.max_attempts == 0 {
+            return self.refuse(subject, "its output limit, timeout and attempts must be more than zero");
+        }
+        self.registry.models.push(spec);
+        self.handlers.models.push(Box::new(model));
         self
     }
 
-    /// Registers a source of context that agents may name. Options that its schema does not list are refused.
-    pub fn context_source(mut self, name: &str, mut options_schema: Value) -> Self {
+    /// Passes on the text of this process's models as it streams in. Nothing in it is durable yet,
+    /// and a turn that is tried again streams again.
+    pub fn on_text(mut self, listener: impl Fn(&Call, &str) + Send + Sync + 'static) -> Self {
+        self.handlers.on_text.push(Box::new(listener));
+        self
+    }
+
+    /// Registers a source of context that agents may name. Options that its schema does not list are
+    /// refused. It must only read, since it is retried, and what it answers is journaled.
+    pub fn context_source<Fut>(
+        mut self,
+        name: &str,
+        mut options_schema: Value,
+        source: impl Fn(ContextRequest) -> Fut + Send + Sync + 'static,
+    ) -> Self
+    where
+        Fut: Future<Output = Result<String, ToolError>> + Send + 'static,
+    {
+        self.handlers.sources.insert(name.to_owned(), Arc::new(move |request| Box::pin(source(request))));
         if let Some(schema) = options_schema.as_object_mut() {
             schema.entry("additionalProperties").or_insert(false.into());
         }
@@ -158,7 +195,7 @@ impl Builder {
         let registry = Arc::new(registry);
         let definitions = Definitions::new(store.clone(), registry.clone(), Uuid::now_v7);
         let (catalog, batcher, bell, watchers, worker) = Default::default();
-        let time = StoreTime::new(clock);
+        let time = StoreTime::new(clock, lease / 2);
         Ok(Runtime(Arc::new(Shared {
             store,
             registry,

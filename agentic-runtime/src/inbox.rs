@@ -62,7 +62,7 @@ fn check(
             format!("a comment is at most {} characters", limits::MESSAGE_CHARS)
         }
         (Request::UnknownEffect { max_output_bytes: most, .. }, Verdict::Done(it))
-            if json::too_deep(it) || json::size(it) > *most =>
+            if json::fault(it).is_some() || json::size(it) > *most =>
         {
             format!("the tool's result is at most {most} bytes, and {} deep", limits::JSON_DEPTH)
         }

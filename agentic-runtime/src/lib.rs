@@ -1,4 +1,4 @@
-//! Runs workflows durably inside your application, for many organizations, on the database that it
+//! Runs agents and workflows durably inside your application, for many organizations, on the database that it
 //! already has. A host depends on this crate and on one store.
 //!
 //! ```
@@ -31,6 +31,7 @@ mod batcher;
 mod bell;
 mod builder;
 mod catalog;
+mod context;
 mod events;
 mod follow;
 mod inbox;
@@ -42,7 +43,6 @@ mod tool;
 mod watchers;
 mod worker;
 
-use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 pub use agentic_core::conversation;
@@ -59,6 +59,7 @@ pub use agentic_core::{
 pub use agentic_definitions::{Definitions, Document, Selector};
 pub use agentic_machine::{Span, SpanKind, SpanStatus};
 pub use builder::{BuildError, Builder, Rights};
+pub use context::ContextRequest;
 pub use events::{EmitRefusal, Emitted, NewEvent};
 pub use follow::Follower;
 pub use model::{Model, ModelError};
@@ -75,7 +76,7 @@ pub struct Runtime(Arc<Shared>);
 struct Shared {
     store: Arc<dyn Store>,
     registry: Arc<agentic_core::registry::Registry>,
-    handlers: HashMap<String, tool::Handler>,
+    handlers: builder::Handlers,
     rights: Option<Arc<dyn Rights>>,
     settings: builder::Settings,
     definitions: Definitions,

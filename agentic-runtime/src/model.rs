@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use agentic_core::conversation::{Prompt, Reply};
+use agentic_machine::Answer;
 use async_trait::async_trait;
 
 use crate::Call;
@@ -42,4 +43,14 @@ pub enum ModelError {
     /// The request was taken and its reply was lost. It is charged its worst case, and is retried.
     #[error("{0}")]
     Interrupted(String),
+}
+
+impl From<ModelError> for Answer {
+    fn from(error: ModelError) -> Self {
+        match error {
+            ModelError::Refused { code, message } => Self::Refused { code, message },
+            ModelError::Unavailable { message, retry_after } => Self::Transient { message, retry_after },
+            ModelError::Interrupted(message) => Self::Unknown { code: "model_interrupted", message },
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The store's time, between its answers.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::{sync::Arc, time::Duration};
 
 use agentic_core::{Clock, Timestamp};
 use parking_lot::Mutex;
@@ -13,11 +13,13 @@ pub(crate) struct StoreTime {
     clock: Arc<dyn Clock>,
     offset: AtomicI64,
     outage: Mutex<Option<Instant>>,
+    /// An answer that takes longer than this counts as an outage.
+    patience: Duration,
 }
 
 impl StoreTime {
-    pub fn new(clock: Arc<dyn Clock>) -> Self {
-        Self { clock, offset: AtomicI64::new(0), outage: Mutex::new(None) }
+    pub fn new(clock: Arc<dyn Clock>, patience: Duration) -> Self {
+        Self { clock, offset: AtomicI64::new(0), outage: Mutex::new(None), patience }
     }
 
     pub fn now(&self) -> Timestamp {
@@ -31,8 +33,11 @@ impl StoreTime {
         request: impl Future<Output = Result<T, E>>,
         time: impl Fn(&T) -> Timestamp,
     ) -> Result<T, E> {
-        let sent = self.clock.now().micros();
+        let (sent, began) = (self.clock.now().micros(), Instant::now());
         let answer = request.await?;
+        if began.elapsed() > self.patience {
+            self.note_outage();
+        }
         let (store, answered) = (time(&answer).micros(), self.clock.now().micros().max(sent));
         self.offset.store(self.offset.load(Relaxed).clamp(store - answered, store - sent), Relaxed);
         Ok(answer)
@@ -51,5 +56,5 @@ impl StoreTime {
 /// Waits a little longer after each failure, up to about a second, and not in step with others.
 pub(crate) async fn back_off(failures: u32) {
     let most = 10u64 << failures.min(7);
-    tokio::time::sleep(std::time::Duration::from_millis(fastrand::u64(most / 2..=most))).await;
+    tokio::time::sleep(Duration::from_millis(fastrand::u64(most / 2..=most))).await;
 }

@@ -1,6 +1,5 @@
 //! Tools as Rust functions.
 
-use std::panic::AssertUnwindSafe;
 use std::{sync::Arc, time::Duration};
 
 use agentic_core::registry::{Retry, SideEffects, ToolSpec};
@@ -53,6 +52,12 @@ impl Call {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{0:?}")]
 pub struct ToolError(Answer);
+
+impl From<ToolError> for Answer {
+    fn from(error: ToolError) -> Self {
+        error.0
+    }
+}
 
 impl ToolError {
     /// The answer is no. It is not retried, and `continue_on_error` tolerates it.
@@ -222,20 +227,5 @@ impl Tool {
     pub(crate) fn finish(self) -> Result<(ToolSpec, Handler), String> {
         let spec = self.spec?;
         spec.fault().map_or(Ok((spec, self.handler)), |(_, problem)| Err(problem))
-    }
-}
-
-/// Makes one attempt. A panic's own message is left out, since it could hold anything.
-pub(crate) async fn attempt(
-    handler: Handler,
-    call: Call,
-    arguments: Arc<Value>,
-    timeout: Duration,
-) -> Answer {
-    let called = AssertUnwindSafe(async { handler(call, arguments).await }).catch_unwind();
-    match tokio::time::timeout(timeout, called).await {
-        Ok(Ok(answer)) => answer.map_or_else(|error| error.0, Answer::Output),
-        Ok(Err(_)) => Answer::Unknown { code: "tool_panicked", message: "the handler panicked".into() },
-        Err(_) => Answer::Unknown { code: "timeout", message: format!("no answer in {timeout:?}") },
     }
 }

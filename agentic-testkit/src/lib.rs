@@ -26,6 +26,8 @@
 mod clock;
 pub mod conformance;
 mod host;
+mod model;
 
 pub use clock::ManualClock;
 pub use host::TestHost;
+pub use model::{ScriptedModel, ask, say};

@@ -3,6 +3,7 @@
 #[macro_use]
 mod world;
 
+mod agents;
 mod build;
 mod conformance;
 mod definitions;

@@ -9,9 +9,12 @@
 //! | `output: VALUE` | answers that value, and without it its own arguments |
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::{sync::Arc, time::Duration};
 
-use agentic_runtime::{Builder, Call, ModelSpec, Money, Tool, ToolError};
+use agentic_runtime::conversation::{Message, Price, Prompt, Reply};
+use agentic_runtime::{Builder, Call, ContextRequest, Model, ModelError, ModelSpec, Money, Tool, ToolError};
+use agentic_testkit::ScriptedModel;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
@@ -19,6 +22,8 @@ use tokio::sync::watch;
 pub struct Probe {
     calls: watch::Sender<Vec<(Call, Value)>>,
     released: watch::Sender<HashSet<String>>,
+    model: watch::Sender<Option<ScriptedModel>>,
+    pub briefs: Arc<AtomicUsize>,
 }
 
 impl Probe {
@@ -53,18 +58,30 @@ impl Probe {
                 .output_schema(lookup_output)
                 .with(|spec| spec.input_schema = lookup_input.try_into().unwrap()),
         ];
+        let briefs = self.briefs.clone();
+        let notes = move |request: ContextRequest| {
+            let version = briefs.fetch_add(1, SeqCst) + 1;
+            let padding = "x".repeat(request.options["limit"].as_u64().unwrap_or(0) as usize);
+            async move { Ok(format!("notes v{version}{padding}")) }
+        };
         (tools.into_iter().fold(builder, Builder::tool))
-            .model(ModelSpec::new("local", "small", Default::default()))
-            .context_source("notes", json!({"type": "object", "properties": {"limit": {"type": "integer"}}}))
+            .model(ModelSpec::new("local", "small", Price::default()), self.clone())
+            .model(
+                ModelSpec::new("local", "priced", Price::new(Money::cents(1000), Money::cents(10_000))),
+                self.clone(),
+            )
+            .context_source(
+                "notes",
+                json!({"type": "object", "properties": {"limit": {"type": "integer"}}}),
+                notes,
+            )
             .capability("search")
             .capability("report")
     }
 
     async fn answer(self, call: Call, arguments: Arc<Value>) -> Result<Value, ToolError> {
         self.calls.send_modify(|calls| calls.push((call.clone(), Value::clone(&arguments))));
-        if let Some(name) = arguments["hold"].as_str() {
-            self.released.subscribe().wait_for(|released| released.contains(name)).await.map(drop).unwrap();
-        }
+        self.hold(arguments["hold"].as_str()).await;
         let now = |key: &str| arguments[key].as_u64().is_some_and(|first| u64::from(call.attempt) <= first);
         assert!(!now("panic"), "a secret");
         match (arguments["fail"].as_str(), arguments["bytes"].as_u64()) {
@@ -74,6 +91,18 @@ impl Probe {
             (_, Some(bytes)) => Ok(json!({"big": "x".repeat(bytes as usize), "small": 1})),
             _ => Ok(arguments.get("output").unwrap_or(&arguments).clone()),
         }
+    }
+
+    async fn hold(&self, name: Option<&str>) {
+        if let Some(name) = name {
+            self.released.subscribe().wait_for(|released| released.contains(name)).await.map(drop).unwrap();
+        }
+    }
+
+    /// Scripts both models. A turn that says `hold NAME` waits, on its first attempt, for that name.
+    pub fn script(&self, model: ScriptedModel) -> ScriptedModel {
+        self.model.send_replace(Some(model.clone()));
+        model
     }
 
     pub fn calls(&self) -> Vec<(Call, Value)> {
@@ -94,5 +123,32 @@ impl Probe {
 
     pub fn release(&self, name: &str) {
         self.released.send_modify(|released| released.extend([name.to_owned()]));
+    }
+}
+
+#[async_trait::async_trait]
+impl Model for Probe {
+    async fn reply(
+        &self,
+        call: &Call,
+        prompt: &Prompt,
+        stream: &(dyn for<'t> Fn(&'t str) + Send + Sync),
+    ) -> Result<Reply, ModelError> {
+        for (at, message) in prompt.messages.iter().enumerate() {
+            let Message::Model(reply) = &**message else { continue };
+            let answered = match &*prompt.messages[at + 1] {
+                Message::Results(results) => Vec::from_iter(results.iter().map(|it| &it.id)),
+                _ => Vec::new(),
+            };
+            assert_eq!(
+                answered,
+                Vec::from_iter(reply.calls.iter().map(|it| &it.id)),
+                "a call lacks its result"
+            );
+        }
+        let model = self.model.borrow().clone().expect("the test scripts the model");
+        let reply = model.reply(call, prompt, stream).await?;
+        self.hold(reply.text.strip_prefix("hold ").filter(|_| call.attempt == 1)).await;
+        Ok(reply)
     }
 }

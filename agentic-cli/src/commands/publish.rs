@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::arguments::Options;
 use crate::outcome::{Exit, Outcome};
-use crate::project::Project;
+use crate::project::{Project, Published};
 use crate::view;
 
 pub async fn check(options: &Options) -> Outcome {
@@ -20,21 +20,28 @@ pub async fn check(options: &Options) -> Outcome {
 }
 
 pub async fn apply(options: &Options) -> Outcome {
-    let (_, applied) = Project::load(options)?.apply().await?;
+    let (_, published) = Project::load(options)?.apply().await?;
     if options.json {
-        view::json(&json!({"definitions": applied}));
+        view::json(
+            &json!({"definitions": published.definitions, "policy_changed": published.policy_changed}),
+        );
     } else {
-        changes(&applied).for_each(view::say);
+        changes(&published).for_each(view::say);
         view::say(format!(
             "{} of {} changed.",
-            changes(&applied).count(),
-            view::count(applied.len(), "definition")
+            changed(&published).count(),
+            view::count(published.definitions.len(), "definition")
         ));
     }
     Ok(Exit::Done)
 }
 
-pub fn changes(applied: &[Applied]) -> impl Iterator<Item = String> {
-    let changed = applied.iter().filter(|it| it.effect != ApplyEffect::Unchanged);
-    changed.map(|it| format!("{} {} {}", it.effect, it.kind, view::plain(&it.name)))
+fn changed(published: &Published) -> impl Iterator<Item = &Applied> {
+    published.definitions.iter().filter(|it| it.effect != ApplyEffect::Unchanged)
+}
+
+pub fn changes(published: &Published) -> impl Iterator<Item = String> {
+    let definitions =
+        changed(published).map(|it| format!("{} {} {}", it.effect, it.kind, view::plain(&it.name)));
+    definitions.chain(published.policy_changed.then(|| "replaced the policy".into()))
 }

@@ -16,11 +16,13 @@ use crate::project::{Project, actor, read_json};
 use crate::signals::Signals;
 use crate::view::{self, Progress};
 
-const REFRESH: Duration = Duration::from_millis(100);
+const REFRESH: Duration = Duration::from_millis(50);
 
 pub async fn run(options: &Options, request: arguments::Run) -> Outcome {
     let input = request.input.as_deref().map_or(Ok(json!({})), read_json)?;
     let (mut project, actor) = (Project::load(options)?, actor(options));
+    let progress = Progress::default();
+    project.stream = Some(progress.stream());
     let (runtime, applied) = project.apply().await?;
     publish::changes(&applied).for_each(view::note);
 
@@ -46,7 +48,7 @@ pub async fn run(options: &Options, request: arguments::Run) -> Outcome {
         }
         return Ok(Exit::Done);
     }
-    let follower = attend(&runtime, &actor, &run, options).await?;
+    let follower = attend(&runtime, &actor, &run, progress, options).await?;
     let run = follower.run();
     view::standing(&follower, &inbox::all(&runtime, &actor, Some(run.id)).await?, runtime.now())
         .into_iter()
@@ -60,8 +62,14 @@ pub async fn run(options: &Options, request: arguments::Run) -> Outcome {
 }
 
 /// Works on the run's tree and shows its progress, until it ends or nobody here can move it.
-async fn attend(runtime: &Runtime, actor: &Actor, run: &Run, options: &Options) -> Outcome<Follower> {
-    let (mut follower, mut progress) = (runtime.follow(actor, run.id).await??, Progress::default());
+async fn attend(
+    runtime: &Runtime,
+    actor: &Actor,
+    run: &Run,
+    mut progress: Progress,
+    options: &Options,
+) -> Outcome<Follower> {
+    let mut follower = runtime.follow(actor, run.id).await??;
     let (worker, mut signals) = (runtime.worker_for(run.key()), Signals::listen()?);
     let can_ask = !options.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
     loop {

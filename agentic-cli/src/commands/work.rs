@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::inbox;
 use crate::arguments::Options;
 use crate::outcome::{Exit, Outcome};
-use crate::project::{Project, store};
+use crate::project::{Project, actor, store};
 use crate::signals::Signals;
 use crate::view;
 
@@ -27,6 +28,10 @@ pub async fn work(options: &Options, until_idle: bool) -> Outcome {
         _ = idle => "idle",
         () = signals.next() => signals.stop(&worker).await.map(|()| "signal")?,
     };
+    let open = inbox::all(&runtime, &actor(options), None).await?.len();
+    if open > 0 {
+        view::note(format!("The inbox holds {}: see `agentic approvals`.", view::count(open, "item")));
+    }
     if options.json {
         view::json(&json!({ "stopped": stopped }));
     }

@@ -1,6 +1,6 @@
 //! `agentic.yaml`: what a Rust host would register in code.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::{sync::Arc, time::Duration};
 
 use agentic_runtime::core::diagnostic::{Code, Diagnostic};
@@ -8,7 +8,7 @@ use agentic_runtime::core::limits::{CALL_SECONDS, DURATION_SECONDS, FANOUT_BYTES
 use agentic_runtime::core::reader::{Field, Mapping, Report};
 use agentic_runtime::core::registry::ToolSpec;
 use agentic_runtime::core::schema::Schema;
-use agentic_runtime::{Builder, ModelSpec, Retry, Tool};
+use agentic_runtime::{Builder, ModelSpec, Retry, SideEffects, Tool};
 use serde_json::{Value, json};
 
 use crate::arguments::Options;
@@ -20,7 +20,8 @@ pub struct Config {
     tools: Vec<(ToolSpec, Arc<[String]>)>,
     /// Each model, with the variable that holds its key.
     models: Vec<(ModelSpec, Option<String>)>,
-    pub policy: Value,
+    /// Without one, the stored policy stays as it is.
+    pub policy: Option<Value>,
     lease: Option<Duration>,
     slots: Option<usize>,
     /// Whether every tool and model in the file is among those above.
@@ -30,7 +31,7 @@ pub struct Config {
 impl Config {
     pub fn read(document: &Value) -> (Self, Vec<Diagnostic>) {
         let (report, empty) = (Report::default(), json!({}));
-        let mut config = Self { policy: empty.clone(), ..Self::default() };
+        let mut config = Self::default();
         let keys = ["tools", "models", "policy", "worker"];
         if let Some(map) = report.read(if document.is_null() { &empty } else { document }).mapping(&keys) {
             let (tools, models) = (map.items("tools"), map.items("models"));
@@ -41,7 +42,7 @@ impl Config {
             config.is_whole = config.tools.len() == tools.len()
                 && config.models.len() == models.len()
                 && map.iter().all(|(key, _)| keys.contains(&key));
-            config.policy = map.optional("policy").map_or(config.policy, |policy| policy.value.clone());
+            config.policy = map.optional("policy").map(|policy| policy.value.clone());
             if let Some(worker) =
                 map.optional("worker").and_then(|worker| worker.mapping(&["lease_s", "slots"]))
             {
@@ -58,13 +59,14 @@ impl Config {
             Arc::new(Surroundings { folder, hidden_variables: self.secret_variables(options) });
         for (spec, argv) in &self.tools {
             let (surroundings, argv) = (surroundings.clone(), argv.clone());
+            let reads = spec.side_effects == SideEffects::Read;
             let handler = move |call, arguments| {
-                command_tool::call(surroundings.clone(), argv.clone(), call, arguments)
+                command_tool::call(surroundings.clone(), argv.clone(), reads, call, arguments)
             };
             builder =
                 builder.tool(Tool::untyped(&spec.name, json!({}), handler).with(|it| it.clone_from(spec)));
         }
-        builder = self.models.iter().fold(builder, |builder, (model, _)| builder.model(model.clone()));
+
         // Each call is a process, so the command holds fewer runs at once than a Rust host does.
         Ok(self.lease.into_iter().fold(builder.slots(self.slots.unwrap_or(32)), Builder::lease))
     }
@@ -80,9 +82,18 @@ impl Config {
             .chain(options.database_url.as_ref().map(OsString::from))
             .collect();
         std::env::vars_os()
-            .filter(|(_, value)| !value.is_empty() && secrets.contains(value))
+            .filter(|(_, value)| secrets.iter().any(|secret| holds(value, secret)))
             .map(|(name, _)| name)
             .collect()
+    }
+}
+
+/// A secret too short to be told from ordinary text counts only as a whole value.
+fn holds(value: &OsStr, secret: &OsStr) -> bool {
+    match secret.len() {
+        0 => false,
+        1..12 => value == secret,
+        _ => value.to_string_lossy().contains(&*secret.to_string_lossy()),
     }
 }
 

@@ -18,6 +18,7 @@ pub use store::{existing_store, store, store_exists};
 
 use crate::arguments::Options;
 use crate::outcome::{Failure, Outcome};
+use crate::view::Stream;
 use config::Config;
 use files::File;
 
@@ -30,6 +31,11 @@ pub fn actor(options: &Options) -> Actor {
     Actor::user(organization, &options.actor).with_scopes(["*"])
 }
 
+pub struct Published {
+    pub definitions: Vec<Applied>,
+    pub policy_changed: bool,
+}
+
 pub struct Project<'o> {
     options: &'o Options,
     config_file: Option<File>,
@@ -37,6 +43,8 @@ pub struct Project<'o> {
     definitions: Vec<File>,
     /// What is wrong before any definition is proved.
     problems: Vec<Problem>,
+    /// Where models' text goes as it streams in.
+    pub stream: Option<Stream>,
 }
 
 impl<'o> Project<'o> {
@@ -63,7 +71,7 @@ impl<'o> Project<'o> {
             config_file.as_ref().map(|file| Config::read(file.document.value())).unwrap_or_default();
         problems
             .extend(mistakes.into_iter().map(|mistake| Problem::new(mistake, config_file.as_ref(), None)));
-        Ok(Self { options, config_file, config, definitions: Vec::new(), problems })
+        Ok(Self { options, config_file, config, definitions: Vec::new(), problems, stream: None })
     }
 
     /// Reads the whole folder.
@@ -91,8 +99,10 @@ impl<'o> Project<'o> {
     }
 
     pub fn runtime(&self, store: Arc<dyn Store>) -> Outcome<Runtime> {
+        let listen =
+            |builder: Builder, stream: Stream| builder.on_text(move |call, text| stream.push(call, text));
         self.config
-            .register(Builder::new(store), self.options)?
+            .register(self.stream.clone().into_iter().fold(Builder::new(store), listen), self.options)?
             .build()
             .map_err(|error| Failure::refused("invalid", error))
     }
@@ -103,18 +113,20 @@ impl<'o> Project<'o> {
     }
 
     /// Publishes the folder to its real store. A folder with mistakes does not even create one.
-    pub async fn apply(&mut self) -> Outcome<(Runtime, Vec<Applied>)> {
+    pub async fn apply(&mut self) -> Outcome<(Runtime, Published)> {
         if !self.problems.is_empty() || !store_exists(self.options) {
             self.check().await?;
         }
-        let runtime = self.runtime(store(self.options).await?)?;
-        let applied = self.publish(&runtime).await?;
-        Ok((runtime, applied))
+        let (store, organization) = (store(self.options).await?, actor(self.options).organization);
+        let (runtime, before) = (self.runtime(store.clone())?, store.epochs(organization).await?.0.policy);
+        let definitions = self.publish(&runtime).await?;
+        let policy_changed = store.epochs(organization).await?.0.policy != before;
+        Ok((runtime, Published { definitions, policy_changed }))
     }
 
     async fn publish(&mut self, runtime: &Runtime) -> Outcome<Vec<Applied>> {
         let documents: Vec<Document> = self.definitions.iter().map(|file| file.document.clone()).collect();
-        let policy = self.config_file.as_ref().map(|_| &self.config.policy);
+        let policy = self.config.policy.as_ref();
         let applied = match runtime
             .definitions()
             .apply_with_policy(&actor(self.options), &documents, policy)

@@ -12,7 +12,7 @@ use crate::arguments::Options;
 use crate::outcome::{Failure, Outcome};
 
 fn postgres(options: &Options) -> Option<&str> {
-    options.database_url.as_deref().filter(|url| !url.is_empty())
+    options.database_url.as_deref()
 }
 
 fn home(options: &Options) -> PathBuf {

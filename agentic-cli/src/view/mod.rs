@@ -1,6 +1,7 @@
 //! What the terminal shows. Results go to stdout, and everything else to stderr.
 
 mod diagnostic;
+mod progress;
 mod runs;
 mod spans;
 
@@ -8,12 +9,14 @@ use std::fmt::Display;
 use std::io::Write;
 use std::time::Duration;
 
+use agentic_runtime::conversation::Usage;
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
 pub use diagnostic::diagnostic;
+pub use progress::{Progress, Stream};
 pub use runs::{inbox_item, run_table, standing};
-pub use spans::{Progress, span_tree};
+pub use spans::span_tree;
 
 const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default();
@@ -76,6 +79,14 @@ fn paint(style: Style, text: impl Display) -> String {
 
 pub fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn tokens(turns: impl IntoIterator<Item = Usage>) -> String {
+    let add = |(input, output), turn: Usage| {
+        (input + turn.all_input_tokens(), output + u64::from(turn.output_tokens))
+    };
+    let (input, output) = turns.into_iter().fold((0, 0), add);
+    format!("{input} tokens in, {output} out")
 }
 
 fn duration(time: Duration) -> String {

@@ -3,7 +3,7 @@
 use agentic_runtime::core::run::State;
 use agentic_runtime::{Follower, Request, Run, RunSummary, SpanKind, SpanStatus, Status, Timestamp, Wait};
 
-use super::{BAD, GOOD, PENDING, QUIET, STRONG, duration, json_text, paint, plain};
+use super::{BAD, GOOD, PENDING, QUIET, STRONG, duration, json_text, paint, plain, tokens};
 
 fn style(status: Status, partial: bool) -> anstyle::Style {
     match status {
@@ -66,15 +66,18 @@ pub fn standing(follower: &Follower, inbox: &[Wait], now: Timestamp) -> Vec<Stri
         }
         _ => String::new(),
     };
-    if !run.cost.is_zero() {
+    let spans = follower.spans();
+    let counted = spans.iter().any(|span| span.usage.is_some());
+    if counted || !run.cost.is_zero() {
         headline += &format!(", having spent {}¢", run.cost);
+    }
+    if counted {
+        headline += &format!(" ({})", tokens(spans.iter().filter_map(|span| span.usage)));
     }
     let mut lines = vec![headline];
     if run.status().is_live() {
-        let waits = follower
-            .spans()
-            .into_iter()
-            .filter(|span| span.kind == SpanKind::Wait && span.status == SpanStatus::Running);
+        let waits =
+            spans.iter().filter(|span| span.kind == SpanKind::Wait && span.status == SpanStatus::Running);
         lines.extend(waits.map(|span| plain(&format!("`{}` waits: {}", span.name, span.detail))));
         lines.extend(next_move(follower, now));
         lines.extend(

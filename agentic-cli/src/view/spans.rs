@@ -1,14 +1,13 @@
-//! Spans: as a tree, and as they happen.
+//! Spans, as lines and as a tree.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use agentic_runtime::{Span, SpanKind, SpanStatus, Timestamp};
 use uuid::Uuid;
 
-use super::{BAD, GOOD, PENDING, QUIET, STRONG, duration, note, paint, plain};
+use super::{BAD, GOOD, PENDING, QUIET, STRONG, duration, paint, plain, tokens};
 
-fn line(span: &Span, now: Option<Timestamp>, with_error: bool) -> String {
+pub(super) fn line(span: &Span, now: Option<Timestamp>, with_error: bool) -> String {
     let mark = match span.status {
         SpanStatus::Ok => paint(GOOD, "✓"),
         SpanStatus::Error => paint(BAD, "✗"),
@@ -30,6 +29,7 @@ fn line(span: &Span, now: Option<Timestamp>, with_error: bool) -> String {
         span.attempt.filter(|&attempt| attempt > 1).map(|attempt| format!("attempt {attempt}")),
         verdict.map(plain),
         took.map(duration),
+        span.usage.map(|usage| tokens([usage])),
         (!span.cost_cents.is_zero()).then(|| format!("{}¢", span.cost_cents)),
     ];
     let error = span.error.as_ref().filter(|_| with_error).map(|error| paint(BAD, plain(&error.to_string())));
@@ -77,32 +77,4 @@ pub fn span_tree(spans: &[Span], now: Timestamp) -> Vec<String> {
         );
     }
     lines
-}
-
-/// Prints each span when it ends, and before that if it is slow.
-#[derive(Default)]
-pub struct Progress {
-    /// When each span that is still running was first seen, until that has been said.
-    noticed: HashMap<Uuid, std::time::Instant>,
-    said: HashMap<Uuid, SpanStatus>,
-}
-
-impl Progress {
-    const SLOW: Duration = Duration::from_millis(500);
-
-    pub fn show(&mut self, spans: &[Span]) {
-        let mut news: Vec<_> = spans
-            .iter()
-            .skip(1)
-            .filter(|it| it.kind != SpanKind::Parallel && self.said.get(&it.id) != Some(&it.status))
-            .collect();
-        news.sort_by_key(|span| (span.ended_at.is_none(), span.ended_at));
-        for span in news {
-            let noticed = self.noticed.entry(span.id).or_insert_with(std::time::Instant::now);
-            if span.status != SpanStatus::Running || noticed.elapsed() >= Self::SLOW {
-                self.said.insert(span.id, span.status);
-                note(format!("  {}", line(span, None, true)));
-            }
-        }
-    }
 }

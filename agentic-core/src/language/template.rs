@@ -79,7 +79,7 @@ impl Template {
     /// Replaces each reference with what it leads to.
     pub fn resolve<'v>(&self, read: impl Fn(&Reference) -> Found<'v>) -> Result<Value, Unresolved<'_>> {
         let value = self.fill(&read, &mut { ARGUMENT_BYTES })?;
-        if json::too_deep(&value) { Err(Unresolved::TooLarge) } else { Ok(value) }
+        if json::fault(&value).is_some() { Err(Unresolved::TooLarge) } else { Ok(value) }
     }
 
     /// `room` is spent before each copy, so many references to one large value cannot fill memory.

@@ -239,7 +239,7 @@ fn invalid(code: Code, message: &str) -> Stop {
 
 fn check_contract(contract: &Contract, registry: &Registry) -> Result<(), Vec<Diagnostic>> {
     let closed_schema = |field: Field<'_>| match field.value {
-        schema if json::too_deep(schema) || json::size(schema) > SCHEMA_BYTES => field.refuse(
+        schema if json::fault(schema).is_some() || json::size(schema) > SCHEMA_BYTES => field.refuse(
             Code::LimitExceeded,
             format!("a contract's schema is at most {SCHEMA_BYTES} bytes, and 64 deep"),
         ),

@@ -8,7 +8,7 @@ use agentic_core::funds::Room;
 use agentic_core::journal::{Fact, Outcome, Site, WaitKind};
 use agentic_core::language::Work;
 use agentic_core::policy::Ruling;
-use agentic_core::registry::ToolSpec;
+use agentic_core::registry::{Retry, ToolSpec};
 use agentic_core::run::{PartialReason, RunError};
 use agentic_core::wait::Request;
 use agentic_policy::Permit;
@@ -16,20 +16,47 @@ use serde_json::Value;
 
 use super::{Decided, Decider, Halt, contract};
 use crate::state::{At, Phase};
-use crate::{Call, idempotency_key};
+use crate::{Call, Callee, idempotency_key};
+
+/// Who asks for a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Asker {
+    Node,
+    WideNode,
+    /// A call that is behind another may open its approval, but may not begin.
+    Model {
+        behind: bool,
+    },
+}
 
 impl Decider<'_, '_> {
-    pub(super) fn call(&mut self, at: At, site: Site, tool: &str, work: &Work) -> Decided {
+    pub(super) fn node_call(&mut self, at: At, site: Site, tool: &str, work: &Work) -> Decided {
+        let arguments = |this: &Self| match at.item {
+            Some(item) => Ok(this.items(work)?.get(item as usize).cloned().unwrap_or_default()),
+            None => this.resolve(&work.input),
+        };
+        self.call(at, site, tool, at.item.map_or(Asker::Node, |_| Asker::WideNode), arguments)
+    }
+
+    pub(super) fn call(
+        &mut self,
+        at: At,
+        site: Site,
+        tool: &str,
+        asker: Asker,
+        arguments: impl FnOnce(&Self) -> Result<Value, RunError>,
+    ) -> Decided {
         let spec = self.env.registry.tools.get(tool).ok_or_else(|| contract("the worker lacks the tool"))?;
         if self.machine.state.is_moot(at) {
-            return Err(RunError::ceiling(
-                PartialReason::LimitReached,
-                "abandoned",
-                "another item stopped the node",
-            )
-            .into());
+            let why = "another call stopped the work";
+            return Err(RunError::ceiling(PartialReason::LimitReached, "abandoned", why).into());
         }
-        if let Some(decided) = self.after_fault(at, &site, spec) {
+        if let Some(call) = self.machine.state.calls.get(&at)
+            && let Some(doubt) = call.doubt.as_ref().filter(|it| !(it.repeatable && spec.repeatable()))
+        {
+            return self.ask_what_happened(&site, spec, call.arguments.clone(), doubt.cause.clone());
+        }
+        if let Some(decided) = self.back_off(at, &site, spec.retry) {
             return decided;
         }
         self.check_time()?;
@@ -40,7 +67,7 @@ impl Decider<'_, '_> {
         let known = self.machine.state.calls.get(&at);
         let (attempts, approved) = known.map_or((0, false), |call| (call.attempts, call.approved));
         let arguments =
-            known.map_or_else(|| self.arguments(at, work, spec), |call| Ok(call.arguments.clone()))?;
+            known.map_or_else(|| checked(arguments(self)?, spec), |call| Ok(call.arguments.clone()))?;
         let first_mention = known.is_none().then(|| arguments.clone());
 
         let permit = agentic_policy::permit_call(
@@ -52,7 +79,7 @@ impl Decider<'_, '_> {
         );
         match &permit {
             Permit::Deny { rule, why } => return Err(self.deny(tool, rule, why.clone())),
-            Permit::Ask { rule, .. } if at.item.is_some() => {
+            Permit::Ask { rule, .. } if asker == Asker::WideNode => {
                 self.log(tool, &permit);
                 let message = format!(
                     "the rule `{rule}` wants approval of `{tool}`, and a wide tool cannot wait for one"
@@ -71,6 +98,9 @@ impl Decider<'_, '_> {
             Permit::Ask { .. } | Permit::Allow { .. } => {}
         }
 
+        if asker == (Asker::Model { behind: true }) {
+            return Err(Halt::Behind);
+        }
         if attempts == 0 && self.machine.state.calls_made >= self.ceilings.max_tool_calls {
             let message = format!("the run has made its {} tool calls", self.ceilings.max_tool_calls);
             return Err(RunError::ceiling(PartialReason::LimitReached, "max_tool_calls", message).into());
@@ -78,8 +108,7 @@ impl Decider<'_, '_> {
         self.reserve(spec.cost)?;
         self.machine.step.calls.push(Call {
             site: site.clone(),
-            tool: tool.to_owned(),
-            arguments,
+            callee: Callee::Tool { name: tool.to_owned(), arguments },
             attempt: attempts + 1,
         });
         Ok(Fact::CallBegun {
@@ -91,33 +120,19 @@ impl Decider<'_, '_> {
     }
 
     /// What follows an attempt that brought no answer, unless it is another attempt right now.
-    fn after_fault(&mut self, at: At, site: &Site, spec: &ToolSpec) -> Option<Decided> {
+    pub(super) fn back_off(&self, at: At, site: &Site, retry: Retry) -> Option<Decided> {
         let call = self.machine.state.calls.get(&at)?;
-        let Phase::Faulted { outcome, repeatable } = &call.phase else { return None };
-        // The earlier attempt must have honoured its key too, whatever a deploy has changed since.
-        let safe = *repeatable && spec.repeatable();
-        let (error, not_before) = match outcome {
-            Outcome::Transient { error, not_before } => (error, *not_before),
-            Outcome::Unknown(error) if safe => (error, None),
-            Outcome::Lost if safe => return None,
-            unsettled => {
-                let cause = if let Outcome::Unknown(error) = unsettled {
-                    &error.message
-                } else {
-                    "its worker was lost"
-                };
-                return Some(self.ask_what_happened(site, spec, call.arguments.clone(), cause.to_owned()));
-            }
+        let (error, not_before) = match &call.phase {
+            Phase::Faulted(Outcome::Transient { error, not_before }) => (error, *not_before),
+            Phase::Faulted(Outcome::Unknown(error)) => (error, None),
+            _ => return None,
         };
-        if call.faults >= spec.retry.max_attempts {
+        if call.faults >= retry.max_attempts {
             let message = format!("gave up after {} attempts: {}", call.faults, error.message);
             return Some(Err(RunError::platform(&error.code, message).into()));
         }
-        let pause = spec
-            .retry
-            .initial_backoff
-            .saturating_mul(2u32.saturating_pow(call.faults - 1))
-            .min(spec.retry.max_backoff);
+        let pause =
+            retry.initial_backoff.saturating_mul(2u32.saturating_pow(call.faults - 1)).min(retry.max_backoff);
         // The key is as good as random across runs, so calls that failed together do not retry together.
         let jitter = idempotency_key(self.machine.run.id, site).as_bytes()[call.faults as usize % 6];
         let due = self.env.now + (pause - pause / 512 * u32::from(jitter));
@@ -150,25 +165,12 @@ impl Decider<'_, '_> {
         Ok(self.wait(site.clone(), WaitKind::UnknownEffect, Duration::MAX, Some(request), None))
     }
 
-    fn arguments(&self, at: At, work: &Work, spec: &ToolSpec) -> Result<Arc<Value>, RunError> {
-        let arguments = match at.item {
-            Some(item) => self.items(work)?.get(item as usize).cloned().unwrap_or_default(),
-            None => self.resolve(&work.input)?,
-        };
-        let rejected = |why| {
-            RunError::business("invalid_input", format!("`{}` rejects its arguments: {why}", spec.name))
-        };
-        spec.input_schema.check(&arguments).map_err(rejected)?;
-        Ok(Arc::new(arguments))
-    }
-
     /// A free call touches no budget.
-    fn reserve(&mut self, cost: Money) -> Result<(), Halt> {
+    pub(super) fn reserve(&mut self, cost: Money) -> Result<(), Halt> {
         if cost.is_zero() {
             return Ok(());
         }
-        let budget = agentic_policy::budget(self.env.policy, &self.machine.run, self.ceilings);
-        let funds = self.funds()?;
+        let (budget, funds) = (self.budget(), self.funds()?);
         match funds.room(cost, budget) {
             Room::Enough => self.machine.step.effects.reserve.get_or_insert((Money::ZERO, budget)).0 += cost,
             Room::Blocked => return Err(Halt::Blocked(cost)),
@@ -178,7 +180,7 @@ impl Decider<'_, '_> {
                 } else {
                     "the day cap"
                 };
-                let message = format!("a call of {cost} cents would pass {which}");
+                let message = format!("a call of up to {cost} cents would pass {which}");
                 return Err(
                     RunError::ceiling(PartialReason::BudgetExhausted, "budget_exhausted", message).into()
                 );
@@ -204,4 +206,11 @@ impl Decider<'_, '_> {
             at: self.env.now,
         });
     }
+}
+
+fn checked(arguments: Value, spec: &ToolSpec) -> Result<Arc<Value>, RunError> {
+    let rejected =
+        |why| RunError::business("invalid_input", format!("`{}` rejects its arguments: {why}", spec.name));
+    spec.input_schema.check(&arguments).map_err(rejected)?;
+    Ok(Arc::new(arguments))
 }

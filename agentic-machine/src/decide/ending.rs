@@ -4,26 +4,32 @@ use std::collections::HashSet;
 
 use agentic_core::limits::PAYLOAD_BYTES;
 use agentic_core::run::{ErrorClass, PartialReason, RunError, RunResult, Transition};
-use agentic_core::{bound, json};
+use agentic_core::{Bounded, bound, json};
 
 use super::Decider;
 
 impl Decider<'_, '_> {
     pub(super) fn end_if_done(&mut self) {
+        let ending =
+            self.program.agent.as_ref().map_or_else(|| self.walk_ending(), |it| self.agent_ending(it));
+        if let Some(ending) = ending {
+            self.machine.transition(ending.map_or_else(Transition::Fail, Transition::Succeed), self.env.now);
+        }
+    }
+
+    fn walk_ending(&self) -> Option<Result<RunResult, RunError>> {
         let state = &self.machine.state;
-        let ending = match state.ending() {
-            None => return,
-            Some(None) => self.result(state.mark.map(|(_, reason)| reason)),
-            Some(Some(stop)) if stop.class == ErrorClass::Ceiling && !state.outputs.is_empty() => {
-                self.result(stop.partial_reason)
+        Some(match state.ending()? {
+            None => self.walk_result(state.mark.map(|(_, reason)| reason)),
+            Some(stop) if stop.class == ErrorClass::Ceiling && !state.outputs.is_empty() => {
+                self.walk_result(stop.partial_reason)
             }
-            Some(Some(error)) => Err(error.clone()),
-        };
-        self.machine.transition(ending.map_or_else(Transition::Fail, Transition::Succeed), self.env.now);
+            Some(error) => Err(error.clone()),
+        })
     }
 
     /// A partial run keeps every node's output, since what its `result` names may not have run.
-    fn result(&self, partial_reason: Option<PartialReason>) -> Result<RunResult, RunError> {
+    fn walk_result(&self, partial_reason: Option<PartialReason>) -> Result<RunResult, RunError> {
         let (workflow, outputs) = (&self.program.workflow, &self.machine.state.outputs);
         let (output, already_cut) = match workflow.result.as_ref().filter(|_| partial_reason.is_none()) {
             Some(projection) => (self.resolve(projection)?, false),
@@ -32,8 +38,18 @@ impl Decider<'_, '_> {
                 outputs.values().any(|output| output.truncated),
             ),
         };
-        let output = bound(output, PAYLOAD_BYTES);
+        let mut output = bound(output, PAYLOAD_BYTES);
+        output.truncated |= already_cut;
+        let summary = format!("{} of {} nodes produced output", outputs.len(), workflow.work().count());
+        Ok(self.result(summary, output, partial_reason))
+    }
 
+    pub(super) fn result(
+        &self,
+        summary: String,
+        output: Bounded,
+        partial_reason: Option<PartialReason>,
+    ) -> RunResult {
         let (mut seen, mut bytes) = (HashSet::new(), 1);
         let refs =
             self.machine.state.refs.values().flatten().filter(|it| seen.insert(*it)).take_while(|it| {
@@ -41,12 +57,7 @@ impl Decider<'_, '_> {
                 bytes <= PAYLOAD_BYTES
             });
         let refs = refs.cloned().collect();
-        Ok(RunResult {
-            summary: format!("{} of {} nodes produced output", outputs.len(), workflow.work().count()),
-            output: output.value,
-            refs,
-            truncated: already_cut || output.truncated || bytes > PAYLOAD_BYTES,
-            partial_reason,
-        })
+        let truncated = output.truncated || bytes > PAYLOAD_BYTES;
+        RunResult { summary, output: output.value, refs, truncated, partial_reason }
     }
 }

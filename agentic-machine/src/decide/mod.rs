@@ -1,6 +1,7 @@
 //! Deciding. Each site on the agenda becomes one fact, which the state folds like any other.
 
 mod admission;
+mod agent;
 mod branch;
 mod call;
 mod child;
@@ -10,7 +11,7 @@ mod wide;
 
 use std::time::Duration;
 
-use agentic_core::funds::{Account, Funds};
+use agentic_core::funds::{Account, Budget, Funds};
 use agentic_core::journal::Fact;
 use agentic_core::language::{NodeKind, Reference, Root, Template, Unresolved, Worker};
 use agentic_core::run::RunError;
@@ -33,6 +34,8 @@ enum Halt {
     /// Other calls' reservations leave no room for this amount.
     Blocked(Money),
     NeedFunds,
+    /// An earlier call must finish first.
+    Behind,
 }
 
 impl From<RunError> for Halt {
@@ -75,6 +78,7 @@ impl<'a, 'e> Decider<'a, 'e> {
                         blocked = Some(blocked.map_or(amount, |least: Money| least.min(amount)))
                     }
                     Err(Halt::NeedFunds) => return Need::Funds,
+                    Err(Halt::Behind) => {}
                 }
             }
             self.end_if_done();
@@ -88,10 +92,19 @@ impl<'a, 'e> Decider<'a, 'e> {
 
     fn decide(&mut self, at: At) -> Decided {
         let site = self.machine.state.site(at);
+        if let Some(agent) = &self.program.agent {
+            return self.decide_for_agent(at, site, agent);
+        }
+        let state = &self.machine.state;
+        if state.argument_bytes > limits::RUN_ARGUMENT_BYTES && !state.calls.contains_key(&at) {
+            let message =
+                format!("the run's arguments come to more than {} bytes", limits::RUN_ARGUMENT_BYTES);
+            return Err(RunError::platform("input_too_large", message).into());
+        }
         match &self.program.workflow[at.node].kind {
             NodeKind::Work(work) => match &work.by {
                 Worker::Tool(_) if work.fanout.is_some() && at.item.is_none() => self.fan_out(site, work),
-                Worker::Tool(tool) => self.call(at, site, &tool.name, work),
+                Worker::Tool(tool) => self.node_call(at, site, &tool.name, work),
                 Worker::Agent(target) | Worker::Workflow(target) => self.start_child(site, target, work),
             },
             NodeKind::Parallel(branches) => Ok(Fact::Forked { site, width: branches.len() as u32 }),
@@ -138,22 +151,20 @@ impl<'a, 'e> Decider<'a, 'e> {
         let (now, deadline) = (self.env.now, self.deadline());
         let (state, run) = (&self.machine.state, &self.machine.run);
         if let Some(amount) = blocked {
-            let request = Request::Funds {
-                amount,
-                budget: agentic_policy::budget(self.env.policy, run, self.ceilings),
-            };
+            let request = Request::Funds { amount, budget: self.budget() };
             let id = WaitId(Uuid::new_v5(&run.id.0, b"/funds"));
             self.machine.step.effects.waits.push(wait_row(run, id, None, request, now, deadline));
         }
-        let own = state
-            .retries
-            .first()
-            .map(|&(due, _)| due)
-            .into_iter()
-            .chain(blocked.map(|_| now + FUNDS_RECHECK));
+        // A retry that is due and still on the agenda waits for something other than the clock.
+        let retry = state.retries.iter().find(|(_, at)| !state.agenda.contains(at));
+        let own = retry.map(|&(due, _)| due).into_iter().chain(blocked.map(|_| now + FUNDS_RECHECK));
         let on_children = (!state.children.is_empty() && now < deadline).then_some(deadline);
         let waits = state.waits.values().map(|wait| wait.expires_at);
         self.machine.step.wake_at = own.map(|due| due.min(deadline)).chain(on_children).chain(waits).min();
+    }
+
+    fn budget(&self) -> Budget {
+        agentic_policy::budget(self.env.policy, &self.machine.run, self.ceilings)
     }
 
     /// The balances as they will be once this step is stored.

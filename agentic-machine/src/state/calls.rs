@@ -8,7 +8,7 @@ use agentic_core::run::ResourceRef;
 use agentic_core::{Money, Timestamp};
 use serde_json::Value;
 
-use super::{At, State};
+use super::{At, Role, State};
 
 #[derive(Debug)]
 pub(crate) struct CallState {
@@ -20,6 +20,21 @@ pub(crate) struct CallState {
     /// Whether a person has approved it.
     pub approved: bool,
     pub phase: Phase,
+    pub doubt: Option<Doubt>,
+}
+
+/// An attempt that may have taken effect, and that no person has been asked about.
+#[derive(Debug)]
+pub(crate) struct Doubt {
+    pub cause: String,
+    /// Whether that attempt honoured its key, whatever a deploy has changed since.
+    pub repeatable: bool,
+}
+
+impl CallState {
+    pub fn needs_a_person(&self) -> bool {
+        self.doubt.as_ref().is_some_and(|doubt| !doubt.repeatable)
+    }
 }
 
 #[derive(Debug)]
@@ -32,10 +47,7 @@ pub(crate) enum Phase {
         day: Account,
     },
     /// The last attempt brought neither data nor a business error.
-    Faulted {
-        outcome: Outcome,
-        repeatable: bool,
-    },
+    Faulted(Outcome),
     Backoff(Timestamp),
 }
 
@@ -56,10 +68,16 @@ impl State {
     /// The call at a site. Its first fact brings its arguments.
     pub(super) fn call(&mut self, at: At, arguments: Option<&Arc<Value>>) -> Option<&mut CallState> {
         if let Some(arguments) = arguments.cloned() {
-            self.calls.insert(
-                at,
-                CallState { arguments, attempts: 0, faults: 0, approved: false, phase: Phase::Ready },
-            );
+            let (attempts, faults, approved, doubt) = Default::default();
+            let fresh = CallState {
+                arguments: arguments.clone(),
+                attempts,
+                faults,
+                approved,
+                phase: Phase::Ready,
+                doubt,
+            };
+            self.calls.entry(at).or_insert(fresh).arguments = arguments;
         }
         self.calls.get_mut(&at)
     }
@@ -75,7 +93,11 @@ impl State {
         let call = self.call(at, arguments)?;
         call.attempts += 1;
         call.phase = Phase::InFlight { repeatable, reserved, day: Account::day_of(when) };
-        self.calls_made += u32::from(call.attempts == 1);
+        match (call.attempts, self.conversation.as_mut().map(|it| (it.role(at), it))) {
+            (1, Some((Role::Turn, conversation))) => conversation.turn_begun(when),
+            (1, None | Some((Role::Call(_), _))) => self.calls_made += 1,
+            _ => {}
+        }
         Some(())
     }
 
@@ -87,11 +109,21 @@ impl State {
                 self.refs.extend((!refs.is_empty()).then(|| (at, refs.to_vec())));
                 self.finish(at, Ok(Some(output.clone())));
             }
+            Outcome::Reply(reply) => self.replied(at, reply)?,
             Outcome::Error(error) => self.finish(at, Err(error.clone())),
             fault => {
                 // A crash is the worker's fault and not the tool's. The count of takeovers bounds it.
                 call.faults += u32::from(*fault != Outcome::Lost);
-                call.phase = Phase::Faulted { outcome: fault.clone(), repeatable };
+                call.phase = Phase::Faulted(fault.clone());
+                match fault {
+                    Outcome::Unknown(error) => {
+                        call.doubt = Some(Doubt { cause: error.message.clone(), repeatable })
+                    }
+                    Outcome::Lost => {
+                        call.doubt = Some(Doubt { cause: "its worker was lost".into(), repeatable })
+                    }
+                    _ => {}
+                }
                 self.agenda.insert(at);
             }
         }

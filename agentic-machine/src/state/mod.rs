@@ -1,6 +1,7 @@
 //! A run's state, as a fold of its facts. Nothing here decides anything, or reads a policy, a
 //! registry or a clock, so the same journal always folds to the same state.
 
+mod agent;
 mod calls;
 mod waits;
 mod walk;
@@ -13,8 +14,9 @@ use agentic_core::journal::{Fact, Site};
 use agentic_core::language::{NodeIndex, NodeKind, Work, Worker, Workflow};
 use agentic_core::run::{PartialReason, ResourceRef, RunError};
 use agentic_core::wait::{Closed, Message};
-use agentic_core::{Bounded, RunId, Timestamp, WaitId};
+use agentic_core::{Bounded, RunId, Timestamp, WaitId, json};
 
+pub(crate) use agent::{Conversation, Role};
 pub(crate) use calls::{CallState, Phase};
 pub(crate) use waits::{OpenWait, out_of_time};
 pub(crate) use walk::Progress;
@@ -50,6 +52,8 @@ pub(crate) struct State {
     pub mark: Option<(NodeIndex, PartialReason)>,
     pub calls: HashMap<At, CallState>,
     pub calls_made: u32,
+    pub argument_bytes: usize,
+    pub conversation: Option<Box<Conversation>>,
     pub retries: BTreeSet<(Timestamp, At)>,
     pub waits: BTreeMap<WaitId, OpenWait>,
     /// How the admission approval ended, if there was one.
@@ -70,13 +74,17 @@ impl State {
             mark: None,
             calls: HashMap::new(),
             calls_made: 0,
+            argument_bytes: 0,
+            conversation: None,
             retries: BTreeSet::new(),
             waits: BTreeMap::new(),
             admission: None,
             children: BTreeMap::new(),
             messages_read: 0,
         };
-        if !state.progress.is_empty() {
+        if let Some(agent) = &state.program.agent {
+            state.agenda.insert(state.conversation.insert(Box::default()).next_turn(agent));
+        } else if !state.progress.is_empty() {
             state.enter(Workflow::ROOT);
         }
         state
@@ -84,6 +92,9 @@ impl State {
 
     /// Applies a fact, unless it cannot follow those before it.
     pub fn apply(&mut self, fact: &Fact, when: Timestamp) -> Option<()> {
+        if let Fact::CallBegun { arguments, .. } | Fact::WaitOpened { arguments, .. } = fact {
+            self.argument_bytes += arguments.as_ref().map_or(0, json::size);
+        }
         match fact {
             Fact::CallBegun { site, arguments, repeatable, reserved } => {
                 let at = self.take_from_agenda(site)?;
@@ -124,6 +135,11 @@ impl State {
                 self.children.insert(*id, at.node);
                 Some(())
             }
+            Fact::Answered { site } => {
+                let at = self.take_from_agenda(site)?;
+                self.finish(at, Ok(None));
+                Some(())
+            }
             Fact::Received(message) => {
                 self.messages_read += 1;
                 // A message about something that is over, or that the journal never held, only wakes the run.
@@ -147,11 +163,22 @@ impl State {
     }
 
     pub fn locate(&self, site: &Site) -> Option<At> {
-        Some(At { node: self.program.workflow.find(&site.node)?, item: site.item })
+        match &self.conversation {
+            Some(conversation) => conversation.locate(site),
+            None => Some(At { node: self.program.workflow.find(&site.node)?, item: site.item }),
+        }
     }
 
     pub fn site(&self, at: At) -> Site {
-        Site { node: self.program.workflow[at.node].id.clone(), item: at.item }
+        match self.conversation {
+            Some(_) => Conversation::site(at),
+            None => Site { node: self.program.workflow[at.node].id.clone(), item: at.item },
+        }
+    }
+
+    /// What a site is for, if the run is an agent.
+    pub fn role(&self, at: At) -> Option<Role> {
+        Some(self.conversation.as_ref()?.role(at))
     }
 
     pub fn work(&self, node: NodeIndex) -> Option<&Work> {
@@ -163,6 +190,9 @@ impl State {
 
     /// The name of the tool that a site calls.
     pub fn tool(&self, at: At) -> Option<&str> {
+        if let Some(conversation) = &self.conversation {
+            return Some(&conversation.call(at)?.name);
+        }
         match &self.work(at.node)?.by {
             Worker::Tool(tool) => Some(&tool.name),
             _ => None,
@@ -170,7 +200,7 @@ impl State {
     }
 
     pub fn awaits_child(&self, node: NodeIndex) -> bool {
-        matches!(self.progress[node.0], Progress::Child)
+        matches!(self.progress.get(node.0), Some(Progress::Child))
     }
 
     /// Whether an ending now would leave a child or a wait behind.
@@ -183,6 +213,7 @@ impl State {
         self.calls.remove(&at);
         let produced = produced.map_err(|error| RunError { node: Some(self.site(at).to_string()), ..error });
         match at.item {
+            _ if self.conversation.is_some() => self.agent_site_finished(at, produced),
             Some(item) => self.item_finished(at.node, item, produced),
             None => self.leaf_finished(at.node, produced),
         }

@@ -49,8 +49,11 @@ impl State {
         arguments: Option<&Arc<Value>>,
     ) -> Option<()> {
         if matches!(wait.kind, WaitKind::Call | WaitKind::UnknownEffect) {
-            self.call(wait.at?, arguments)?.phase = Phase::Ready;
+            let call = self.call(wait.at?, arguments)?;
+            call.phase = Phase::Ready;
+            call.doubt.take_if(|_| wait.kind == WaitKind::UnknownEffect);
         }
+        self.conversation.iter_mut().for_each(|conversation| conversation.waited());
         self.waits.insert(id, wait);
         Some(())
     }

@@ -21,8 +21,12 @@ pub(crate) struct Wide {
 }
 
 impl State {
-    /// Whether an item's result would be thrown away, because another item has stopped the node.
+    /// Whether a call's result would be thrown away, because another has stopped its node or its agent.
     pub fn is_moot(&self, at: At) -> bool {
+        if let Some(conversation) = &self.conversation {
+            return conversation.stop.is_some()
+                && !self.calls.get(&at).is_some_and(|call| call.needs_a_person());
+        }
         match (&self.progress[at.node.0], at.item) {
             (Progress::Wide(wide), Some(item)) => {
                 wide.stop.is_some_and(|(class, Reverse(first))| class == ErrorClass::Platform || first < item)

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 
 use agentic_core::funds::{Account, Funds};
 use agentic_core::journal::{Facts, Site};
-use agentic_core::run::RunError;
+use agentic_core::run::{RunError, Stall};
 use agentic_core::store::plan::Claimed;
 use agentic_core::store::{Commit, Decision, Hold, Recorded, StoreError};
 use agentic_core::{Principal, Timestamp};
@@ -17,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::place::{Place, Quit};
+use super::stall::{give_up, stall};
 use crate::catalog::LivePolicy;
 use crate::{Shared, tool};
 
@@ -106,7 +107,7 @@ impl Driver {
 
             let hold = match resume_at {
                 _ if !(self.attempts.is_empty() && calls.is_empty()) => self.keep(),
-                Some(due_at) => Hold::HandBack { due_at, stall: None },
+                Some(due_at) => Hold::HandBack { due_at, stall: (due_at > now).then(|| self.stall(now)) },
                 None => Hold::Park { until: step.wake_at },
             };
             if hold == Hold::Keep && step.record.is_empty() && !step.decides() && !nudged {
@@ -142,9 +143,20 @@ impl Driver {
             Ok(()) => (now, None),
             Err(fault) => {
                 tracing::warn!(run = %self.place.run.id, %fault, "a run begins nothing until this can be read");
-                (now, Some(now + REST))
+                // No decision is stored without the policy's epoch.
+                match give_up(&self.stall(now), now).or(self.doom.clone()).filter(|_| self.policy.is_some()) {
+                    Some(error) => {
+                        self.machine.abandon(error, now);
+                        (now, None)
+                    }
+                    None => (now, Some(now + REST)),
+                }
             }
         }
+    }
+
+    fn stall(&self, now: Timestamp) -> Stall {
+        stall(self.machine.run(), "a way to read this run's policy, meter, messages or rights".into(), now)
     }
 
     async fn decide(&mut self, at: &mut Timestamp) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
@@ -254,17 +266,12 @@ impl Driver {
         while !calls.is_empty() && self.place.leased_at.elapsed() >= self.shared.settings.lease {
             self.commit(Step::default(), self.keep(), self.shared.time.now()).await?;
         }
-        for Call { site, tool, arguments, attempt } in calls {
-            let (Some(handler), Some(spec), true) =
-                (self.shared.handlers.get(&tool), self.shared.registry.tools.get(&tool), self.live)
-            else {
-                let unmade = Answer::Transient {
-                    message: "the run ended before the call was made".into(),
-                    retry_after: None,
-                };
-                self.machine.settle(site, unmade, &self.shared.registry, self.shared.time.now());
+        let unmade = || Answer::Transient { message: "the call was not made".into(), retry_after: None };
+        for Call { site, callee, attempt } in calls {
+            if !self.live {
+                self.machine.settle(site, unmade(), &self.shared.registry, self.shared.time.now());
                 continue;
-            };
+            }
             let call = tool::Call {
                 organization: self.place.run.organization,
                 principal: self.principal.clone(),
@@ -273,9 +280,9 @@ impl Driver {
                 idempotency_key: idempotency_key(self.place.run.id, &site),
                 cancelled: self.cancelled.child_token(),
             };
-            let attempt = tool::attempt(handler.clone(), call, arguments, spec.timeout);
+            let attempt = super::attempt::attempt(self.shared.clone(), call, callee);
             self.in_flight.insert(site.clone());
-            self.attempts.spawn(async move { (site, attempt.await) });
+            self.attempts.spawn(async move { (site, attempt.await.unwrap_or_else(unmade)) });
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The worker: it leases runs, advances each until it parks, and makes the calls that they begin.
 
+mod attempt;
 mod driver;
 mod place;
 mod poll;

@@ -126,7 +126,12 @@ impl Crew {
             lease: Lease { token: LeaseToken(Uuid::now_v7()), duration: lease },
             limit: permits.len(),
             // After an outage every lease looks expired. Their holders get one period to renew them.
-            take_over: self.shared.time.last_outage().is_none_or(|outage| outage.elapsed() > lease),
+            take_over: self
+                .shared
+                .time
+                .last_outage()
+                .is_none_or(|it| it.elapsed() > lease)
+                .then(|| self.shared.time.now()),
             suspect: suspect.is_some(),
             tree: self.tree,
             after,
@@ -152,7 +157,7 @@ impl Crew {
                     if first_sent.elapsed() < claim.lease.duration && !self.stopping.is_cancelled() =>
                 {
                     shared.time.note_outage();
-                    (claim.resent, claim.take_over, failures) = (true, false, failures + 1);
+                    (claim.resent, claim.take_over, failures) = (true, None, failures + 1);
                     back_off(failures).await;
                 }
                 answer => return answer,

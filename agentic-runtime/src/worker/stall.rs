@@ -3,8 +3,9 @@
 
 use std::time::Duration;
 
+use agentic_core::Timestamp;
 use agentic_core::limits::TAKEOVERS;
-use agentic_core::run::{RunError, Stall, Transition};
+use agentic_core::run::{Run, RunError, Stall, Transition};
 use agentic_core::store::plan::Claimed;
 use agentic_core::store::{Decision, Effects, Hold, StoreError};
 use agentic_machine::Machine;
@@ -14,6 +15,17 @@ use super::driver::Driver;
 use super::place::{Place, Quit};
 
 const PATIENCE: Duration = Duration::from_secs(3600);
+
+/// A stall that began with the run's last one, if that has not ended.
+pub(super) fn stall(run: &Run, missing: String, now: Timestamp) -> Stall {
+    Stall { missing, since: run.stall.as_ref().map_or(now, |stall| stall.since) }
+}
+
+/// The error for a stall that has gone on too long.
+pub(super) fn give_up(stall: &Stall, now: Timestamp) -> Option<RunError> {
+    let message = || format!("for an hour, no worker has had {}", stall.missing);
+    (now.since(stall.since) >= PATIENCE).then(|| RunError::platform("worker_incapable", message()))
+}
 
 impl Place {
     pub(super) async fn take_up(mut self, claimed: Claimed, suspect: Option<OwnedSemaphorePermit>) {
@@ -30,18 +42,13 @@ impl Place {
             Err(quit) => return tracing::warn!(run = %run.id, %quit, "cannot take up a run"),
         };
         let now = shared.time.now();
-        let stall = missing
-            .map(|missing| Stall { missing, since: run.stall.as_ref().map_or(now, |stall| stall.since) });
+        let stall = missing.map(|missing| stall(run, missing, now));
         let doom = match &stall {
             _ if claimed.takeovers >= TAKEOVERS => Some(RunError::platform(
                 "worker_lost",
                 format!("the run was taken over {TAKEOVERS} times with no progress"),
             )),
-            Some(stall) if now.since(stall.since) >= PATIENCE => Some(RunError::platform(
-                "worker_incapable",
-                format!("for an hour, no worker has had {}", stall.missing),
-            )),
-            _ => None,
+            stall => stall.as_ref().and_then(|stall| give_up(stall, now)),
         };
         let outcome = match machine {
             // Ending a run, or settling what an ended one left in flight, needs no tool.

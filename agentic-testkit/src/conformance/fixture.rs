@@ -226,7 +226,15 @@ impl Fixture {
     /// A claim with a new token.
     pub fn request(&self, limit: usize) -> Claim {
         let lease = Lease { token: LeaseToken(Uuid::now_v7()), duration: LEASE };
-        Claim { lease, limit, take_over: true, suspect: true, tree: None, after: None, resent: false }
+        Claim {
+            lease,
+            limit,
+            take_over: Some(self.clock.now()),
+            suspect: true,
+            tree: None,
+            after: None,
+            resent: false,
+        }
     }
 
     /// Sends a claim.

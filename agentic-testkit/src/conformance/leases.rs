@@ -15,7 +15,7 @@ use super::{Fixture, LEASE};
 pub async fn a_lease_fences_its_last_holder(it: Fixture) {
     let run = it.held().await;
     it.clock.advance(LEASE);
-    assert_eq!(it.claim(Claim { take_over: false, ..it.request(9) }).await, []);
+    assert_eq!(it.claim(Claim { take_over: None, ..it.request(9) }).await, []);
     assert!(it.record(Commit { hold: Hold::Renew(LEASE), ..it.step(&run, 0) }).await.decided);
     it.clock.advance(LEASE - Duration::from_micros(1));
     assert_eq!(it.claim(it.request(9)).await, []);
@@ -75,7 +75,7 @@ pub async fn claims_rotate_over_lanes_and_keep_their_limits(it: Fixture) {
 
     it.clock.advance(LEASE);
     assert_eq!(
-        it.claim(Claim { take_over: false, ..it.request(9) }).await,
+        it.claim(Claim { take_over: None, ..it.request(9) }).await,
         [],
         "an expired lease keeps its place"
     );

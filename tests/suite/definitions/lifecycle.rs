@@ -57,7 +57,7 @@ on_each_store! {
         let off = w.disable(id).await.unwrap().unwrap();
         assert_eq!((off.state(), w.disable(id).await.unwrap().unwrap()), (DefinitionState::Disabled, off));
 
-        let without_the_tool = w.bare_process(|it| it.model(agentic_runtime::ModelSpec::new("local", "small", Default::default())));
+        let without_the_tool = w.bare_process(|it| it.model(agentic_runtime::ModelSpec::new("local", "small", Default::default()), w.probe.clone()));
         assert_eq!(brief(without_the_tool.enable(id).await), ["unknown_tool tool_ids[0]"]);
         let on = w.enable(id).await.unwrap().unwrap();
         assert_eq!((on.state(), w.enable(id).await.unwrap().unwrap()), (DefinitionState::Active, on));

@@ -81,7 +81,7 @@ impl Process {
             .collect()
     }
 
-    async fn only_item(&self) -> agentic_runtime::Wait {
+    pub async fn only_item(&self) -> agentic_runtime::Wait {
         let [item] = self.inbox().await.try_into().expect("one item in the inbox");
         item
     }

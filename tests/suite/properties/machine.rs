@@ -119,10 +119,11 @@ proptest! {
             let settling: Vec<agentic_machine::Call> = in_flight.split_off(if crashed { 0 } else { dice.usize(..in_flight.len().max(1)) });
             let steps: [Step; 2] = [&mut machine, &mut replayed].map(|machine| {
                 for call in &settling {
-                    let answer = match call.arguments["faults"].as_u64() >= Some(call.attempt.into()) {
+                    let agentic_machine::Callee::Tool { arguments, .. } = &call.callee else { panic!("a workflow calls tools") };
+                    let answer = match arguments["faults"].as_u64() >= Some(call.attempt.into()) {
                         _ if crashed => Answer::Lost,
                         true => Answer::Transient { message: "busy".into(), retry_after: None },
-                        false if call.arguments["fails"] == true => Answer::Error { code: "no".into(), message: String::new() },
+                        false if arguments["fails"] == true => Answer::Error { code: "no".into(), message: String::new() },
                         false => Answer::Output(json!(call.site)),
                     };
                     answered.extend(matches!(answer, Answer::Error { .. } | Answer::Output(_)).then(|| call.site.clone()));

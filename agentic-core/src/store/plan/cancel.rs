@@ -58,7 +58,9 @@ impl Ledger<'_> {
         let Some(lifecycle) = slot.lifecycle.apply(Transition::Cancel(cancellation.clone()), now) else {
             return false;
         };
-        (slot.lifecycle, slot.stall, slot.due_at) = (lifecycle, None, slot.leased_until.map(|_| now));
+        // A run that is leased, or was handed back, may have calls whose reservations must be settled.
+        let unsettled = slot.stall.take().is_some() || slot.leased_until.is_some();
+        (slot.lifecycle, slot.due_at) = (lifecycle, unsettled.then_some(now));
         true
     }
 

@@ -1,13 +1,17 @@
 //! Leasing runs to a worker: expired leases first, then due runs, a lane at a time.
 
 use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
 
 use super::ledger::lock;
 use crate::journal::Entry;
 use crate::limits::SUSPECT_TAKEOVERS;
-use crate::run::{Lane, Run, RunKey};
+use crate::run::{Lane, Run, RunKey, Stall};
 use crate::store::{LaneKey, Lease, Lock, RunStore, Session, Slot, SlotFilter, StoreError, Writes};
-use crate::{Timestamp, Word};
+use crate::{RunId, Timestamp, Word};
+
+/// How long a run whose row this release cannot read is left for a release that can.
+const UNREADABLE_PAUSE: Duration = Duration::from_secs(60);
 
 /// A request for runs to work on.
 #[derive(Clone, Copy, Debug)]
@@ -16,8 +20,9 @@ pub struct Claim {
     pub lease: Lease,
     /// The most runs to take.
     pub limit: usize,
-    /// Whether to take runs whose lease has expired.
-    pub take_over: bool,
+    /// Take runs whose lease had expired by this time, which is when the worker asked. A claim that
+    /// a stalled store held up must not take the leases whose renewals were held up with it.
+    pub take_over: Option<Timestamp>,
     /// Whether one of them may be a suspect: see [`SUSPECT_TAKEOVERS`].
     pub suspect: bool,
     /// Take only runs of the tree with this root.
@@ -72,26 +77,43 @@ pub async fn claim(store: &(impl RunStore + ?Sized), claim: &Claim) -> Result<Cl
             served = slots.last().map(Slot::lane_key);
         }
     }
+    let keys: Vec<_> = slots.iter().map(|slot| slot.key).collect();
+    let mut rows = readable(&mut *session, &keys).await?;
     for slot in &mut slots {
-        (slot.lease_token, slot.leased_until, slot.due_at) =
-            (Some(claim.lease.token), Some(now + claim.lease.duration), None);
+        (slot.lease_token, slot.leased_until, slot.due_at) = if rows.contains_key(&slot.key.id) {
+            (Some(claim.lease.token), Some(now + claim.lease.duration), None)
+        } else {
+            slot.stall
+                .get_or_insert(Stall { missing: "a release that can read this run".into(), since: now });
+            (None, None, Some(now + UNREADABLE_PAUSE))
+        };
     }
     let writes = Writes { slots, ..Writes::default() };
     session.save(&writes).await?;
-
-    let keys: Vec<_> = writes.slots.iter().map(|slot| slot.key).collect();
-    let mut rows: HashMap<_, _> = session.runs(&keys).await?.into_iter().map(|run| (run.id, run)).collect();
     let journals = session.journals(&Vec::from_iter(keys.iter().map(|&key| (key, 0)))).await?;
     session.commit().await?;
     let claimed = |(slot, journal): (&Slot, _)| {
         Some(Claimed {
-            run: rows.remove(&slot.key.id)?,
+            run: slot.overlay(rows.remove(&slot.key.id)?),
             journal,
             takeovers: slot.takeovers,
             messages: slot.messages,
         })
     };
     Ok(Claims { runs: writes.slots.iter().zip(journals).filter_map(claimed).collect(), served, now })
+}
+
+/// The rows that can be read. One that cannot must not stop the claims of all the others.
+async fn readable(session: &mut dyn Session, keys: &[RunKey]) -> Result<HashMap<RunId, Run>, StoreError> {
+    let (mut rows, mut groups) = (HashMap::new(), vec![keys]);
+    while let Some(keys) = groups.pop() {
+        match session.runs(keys).await {
+            Ok(runs) => rows.extend(runs.into_iter().map(|run| (run.id, run))),
+            Err(StoreError::Unreadable(_)) => groups.extend(keys.chunks(1).filter(|_| keys.len() > 1)),
+            Err(fault) => return Err(fault),
+        }
+    }
+    Ok(rows)
 }
 
 /// How many runs to take from each lane that has one due, going round from the last that was served.
@@ -142,9 +164,7 @@ async fn quotas(
 }
 
 async fn expired(session: &mut dyn Session, claim: &Claim, now: Timestamp) -> Result<Vec<Slot>, StoreError> {
-    if !claim.take_over {
-        return Ok(Vec::new());
-    }
+    let Some(now) = claim.take_over.map(|asked| asked.min(now)) else { return Ok(Vec::new()) };
     let mut room_for_a_suspect = claim.suspect;
     let expired =
         session.lock_slots(SlotFilter::Expired { now, limit: claim.limit, tree: claim.tree }).await?;
