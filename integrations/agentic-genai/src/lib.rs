@@ -34,3 +34,7 @@ agentic_core::words! {
         Gemini = "gemini",
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/models.md")]
+struct Manual;
