@@ -71,6 +71,7 @@ pub(crate) fn read(event: &Value, turn: &mut Turn) {
         "" | "FINISH_REASON_UNSPECIFIED" => {}
         "STOP" => turn.stop = Some(Stop::Finished),
         "MAX_TOKENS" => turn.stop = Some(Stop::Limit),
+        why @ "MALFORMED_RESPONSE" => turn.stop = Some(Stop::Failed(why.into())),
         // Such a call comes only as prose. It becomes one that cannot run, so that the model is told.
         why @ ("MALFORMED_FUNCTION_CALL" | "UNEXPECTED_TOOL_CALL") => {
             let prose = text(&candidate["finishMessage"]);

@@ -100,6 +100,7 @@ async fn a_stream_that_stops_early_or_goes_wrong_is_interrupted() {
         }
     }
     assert_eq!(code(reply_to(Api::OpenAi, &wire::openai([], "error")).await), "interrupted");
+    assert_eq!(code(reply_to(Api::Gemini, &wire::gemini([], "MALFORMED_RESPONSE")).await), "interrupted");
 }
 
 #[tokio::test]
