@@ -87,6 +87,7 @@ pub(crate) type Handler =
 
 /// A tool to register. Until it says otherwise it is a write that is not idempotent, which is the
 /// kind that is never repeated.
+#[derive(Clone)]
 #[must_use]
 pub struct Tool {
     name: String,
@@ -220,7 +221,8 @@ impl Tool {
         self.with(|spec| spec.output_schema = Some(schema))
     }
 
-    pub(crate) fn name(&self) -> &str {
+    /// Its name.
+pub fn name(&self) -> &str {
         &self.name
     }
 

@@ -3,6 +3,7 @@
 //! It uses the public API with default settings. Every step is a journaled `write` tool, a policy
 //! rule is in force, and a run is timed from its start call until the caller holds its checked result.
 
+mod agents;
 mod definitions;
 mod host;
 mod method;
@@ -42,6 +43,10 @@ enum Workload {
     Long,
     /// Runs of 10 steps that each cost money, against one day cap, 64 in flight.
     Metered,
+    /// One agent of 210 turns at a time, on an instant model with a price.
+    Turns,
+    /// 2,000 agents at once on one worker with as many slots, each in two model calls of 20 seconds.
+    Agents,
     /// Publishing a workflow that 50 others name.
     Publish,
     /// Proving workflows of 10, 100 and 1,000 nodes.
@@ -51,7 +56,7 @@ enum Workload {
 #[tokio::main]
 async fn main() -> Result<()> {
     let Arguments { workload, seconds, database_url } = Arguments::parse();
-    let host = Host::open(&database_url).await?;
+    let host = Host::open(&database_url, matches!(workload, Workload::Agents).then_some(agents::CROWD)).await?;
     let figures = match workload {
         Workload::Seq10 => runs::throughput(&host, "step", 10, seconds).await,
         Workload::One1 => runs::throughput(&host, "step", 1, seconds).await,
@@ -60,7 +65,9 @@ async fn main() -> Result<()> {
         Workload::Children => runs::children(&host, seconds).await,
         Workload::Wake => runs::wake(&host).await,
         Workload::Long => runs::long(&host).await,
-        Workload::Publish => definitions::publish(&host, seconds).await,
+        Workload::Turns => agents::turns(&host).await,
+Workload::Agents => agents::crowd(&host).await,
+Workload::Publish => definitions::publish(&host, seconds).await,
         Workload::Validate => definitions::validate(&host).await,
     };
     host.close().await?;

@@ -3,14 +3,18 @@
 use std::ffi::{OsStr, OsString};
 use std::{sync::Arc, time::Duration};
 
-use agentic_runtime::core::diagnostic::{Code, Diagnostic};
-use agentic_runtime::core::limits::{CALL_SECONDS, DURATION_SECONDS, FANOUT_BYTES};
-use agentic_runtime::core::reader::{Field, Mapping, Report};
+use agentic_runtime::core::diagnostic::Diagnostic;
+use agentic_runtime::core::limits::CALL_SECONDS;
+use agentic_runtime::core::reader::Report;
 use agentic_runtime::core::registry::ToolSpec;
-use agentic_runtime::core::schema::Schema;
-use agentic_runtime::{Builder, ModelSpec, Retry, SideEffects, Tool};
+use agentic_runtime::{Builder, SideEffects, Tool};
+use futures_util::future::try_join_all;
 use serde_json::{Value, json};
+use tokio::sync::OnceCell;
 
+use super::models::{ServedModel, read_model};
+use super::servers::{McpServer, read_server};
+use super::tools::{read_tool, seconds};
 use crate::arguments::Options;
 use crate::command_tool::{self, Surroundings};
 use crate::outcome::{Failure, Outcome};
@@ -18,13 +22,14 @@ use crate::outcome::{Failure, Outcome};
 #[derive(Default)]
 pub struct Config {
     tools: Vec<(ToolSpec, Arc<[String]>)>,
-    /// Each model, with the variable that holds its key.
-    models: Vec<(ModelSpec, Option<String>)>,
+    models: Vec<ServedModel>,
+servers: Vec<McpServer>,
+server_tools: OnceCell<Vec<Tool>>,
     /// Without one, the stored policy stays as it is.
     pub policy: Option<Value>,
     lease: Option<Duration>,
     slots: Option<usize>,
-    /// Whether every tool and model in the file is among those above.
+    /// Whether every tool, model and server in the file is among those above.
     pub is_whole: bool,
 }
 
@@ -32,16 +37,17 @@ impl Config {
     pub fn read(document: &Value) -> (Self, Vec<Diagnostic>) {
         let (report, empty) = (Report::default(), json!({}));
         let mut config = Self::default();
-        let keys = ["tools", "models", "policy", "worker"];
+        let keys = ["tools", "models", "mcp_servers", "policy", "worker"];
         if let Some(map) = report.read(if document.is_null() { &empty } else { document }).mapping(&keys) {
-            let (tools, models) = (map.items("tools"), map.items("models"));
+            let [tools, models, servers] = ["tools", "models", "mcp_servers"].map(|key| map.items(key));
             for field in &tools {
                 config.tools.extend(read_tool(field, &config.tools));
             }
             config.models = models.iter().filter_map(read_model).collect();
-            config.is_whole = config.tools.len() == tools.len()
+            config.servers = servers.iter().filter_map(read_server).collect();
+config.is_whole = config.tools.len() == tools.len()
                 && config.models.len() == models.len()
-                && map.iter().all(|(key, _)| keys.contains(&key));
+                && config.servers.len() == servers.len() && map.iter().all(|(key, _)| keys.contains(&key));
             config.policy = map.optional("policy").map(|policy| policy.value.clone());
             if let Some(worker) =
                 map.optional("worker").and_then(|worker| worker.mapping(&["lease_s", "slots"]))
@@ -53,7 +59,7 @@ impl Config {
         (config, report.finish())
     }
 
-    pub fn register(&self, mut builder: Builder, options: &Options) -> Outcome<Builder> {
+    pub async fn register(&self, mut builder: Builder, options: &Options) -> Outcome<Builder> {
         let folder = std::path::absolute(&options.folder).map_err(|error| Failure::failed("io", error))?;
         let surroundings =
             Arc::new(Surroundings { folder, hidden_variables: self.secret_variables(options) });
@@ -67,13 +73,20 @@ impl Config {
                 builder.tool(Tool::untyped(&spec.name, json!({}), handler).with(|it| it.clone_from(spec)));
         }
 
-        // Each call is a process, so the command holds fewer runs at once than a Rust host does.
+        let connect = async || {
+let listed = try_join_all(self.servers.iter().map(|server| server.tools(surroundings.clone())));
+listed.await.map(|tools| tools.concat())
+};
+builder = self.server_tools.get_or_try_init(connect).await?.iter().cloned().fold(builder, Builder::tool);
+builder = self.models.iter().fold(builder, |builder, it| builder.model(it.spec.clone(), it.endpoint.clone()));
+// Each call is a process, so the command holds fewer runs at once than a Rust host does.
         Ok(self.lease.into_iter().fold(builder.slots(self.slots.unwrap_or(32)), Builder::lease))
     }
 
-    /// The variables that hold the database's address or a model's key, under whatever name.
+    /// The variables that hold the database's address, a model's key or a server's token, under whatever name.
     fn secret_variables(&self, options: &Options) -> Vec<OsString> {
-        let keys = self.models.iter().filter_map(|(_, variable)| variable.as_deref());
+        let keys = self.models.iter().filter_map(|model| model.key_variable.as_deref());
+let keys = keys.chain(self.servers.iter().filter_map(|server| server.token_variable.as_deref()));
         let password = options.database_url.as_ref().map(|_| "PGPASSWORD");
         let named: Vec<_> = keys.chain(password).chain(["AGENTIC_DATABASE_URL"]).collect();
         let secrets: Vec<_> = named
@@ -95,94 +108,4 @@ fn holds(value: &OsStr, secret: &OsStr) -> bool {
         1..12 => value == secret,
         _ => value.to_string_lossy().contains(&*secret.to_string_lossy()),
     }
-}
-
-fn seconds(map: &Mapping<'_>, key: &str, least: f64, most: u64) -> Option<Duration> {
-    map.optional(key)?.number(least..=most as f64).map(Duration::from_secs_f64)
-}
-
-fn read_tool(field: &Field<'_>, earlier: &[(ToolSpec, Arc<[String]>)]) -> Option<(ToolSpec, Arc<[String]>)> {
-    let map = field.mapping(&[
-        "name",
-        "description",
-        "command",
-        "side_effects",
-        "idempotent",
-        "timeout_s",
-        "cost_cents",
-        "input_schema",
-        "output_schema",
-        "max_output_bytes",
-        "workflow_allowed",
-        "item_kind",
-        "retry",
-    ])?;
-    let argv = map.required("command").and_then(|command| read_command(&command)).unwrap_or_default();
-    let input_schema = map
-        .optional("input_schema")
-        .and_then(|it| Schema::read(&it))
-        .or_else(|| json!({"type": "object"}).try_into().ok())?;
-    let name = map.required("name")?;
-    let mut spec = ToolSpec::new(name.name()?, input_schema);
-    let flag = |key| map.optional(key)?.flag();
-    spec.description = map.optional("description").and_then(|it| it.text()).unwrap_or_default().to_owned();
-    spec.output_schema = map.optional("output_schema").and_then(|it| Schema::read(&it)).map(Value::from);
-    spec.side_effects = map.optional("side_effects").and_then(|it| it.word()).unwrap_or(spec.side_effects);
-    spec.idempotent = flag("idempotent").unwrap_or(spec.idempotent);
-    spec.workflow_allowed = flag("workflow_allowed").unwrap_or(spec.workflow_allowed);
-    spec.timeout = seconds(&map, "timeout_s", 0.001, CALL_SECONDS).unwrap_or(spec.timeout);
-    spec.cost = map.optional("cost_cents").and_then(|it| it.money()).unwrap_or(spec.cost);
-    spec.max_output_bytes = map
-        .optional("max_output_bytes")
-        .and_then(|it| it.whole(64..=FANOUT_BYTES))
-        .unwrap_or(spec.max_output_bytes);
-    spec.item_kind = map.optional("item_kind").and_then(|it| it.name()).map(String::from);
-    spec.retry = map.optional("retry").and_then(|it| read_retry(&it)).unwrap_or(spec.retry);
-    match spec.fault() {
-        Some((key, problem)) => map.get(key)?.refuse(Code::InvalidValue, problem),
-        None if earlier.iter().any(|(other, _)| other.name == spec.name) => {
-            name.refuse(Code::Duplicate, format!("two tools have the name `{}`", spec.name))
-        }
-        None => Some((spec, argv)),
-    }
-}
-
-fn read_command(field: &Field<'_>) -> Option<Arc<[String]>> {
-    if field.value.is_string() {
-        return field.refuse(
-            Code::WrongType,
-            "a command runs with no shell, so write it as a list: [program, argument, …]",
-        );
-    }
-    match field.list()? {
-        parts if parts.is_empty() => field.refuse(Code::InvalidValue, "the command is empty"),
-        parts => Some(parts.iter().filter_map(|part| Some(part.text()?.to_owned())).collect()),
-    }
-}
-
-fn read_retry(field: &Field<'_>) -> Option<Retry> {
-    let (map, default) =
-        (field.mapping(&["max_attempts", "initial_backoff_s", "max_backoff_s"])?, Retry::default());
-    Some(Retry {
-        max_attempts: map
-            .optional("max_attempts")
-            .and_then(|it| it.whole(1..=1000))
-            .unwrap_or(default.max_attempts),
-        initial_backoff: seconds(&map, "initial_backoff_s", 0.0, DURATION_SECONDS)
-            .unwrap_or(default.initial_backoff),
-        max_backoff: seconds(&map, "max_backoff_s", 0.0, DURATION_SECONDS).unwrap_or(default.max_backoff),
-    })
-}
-
-fn read_model(field: &Field<'_>) -> Option<(ModelSpec, Option<String>)> {
-    let prices = ["input_cents_per_mtok", "output_cents_per_mtok"];
-    let map =
-        field.mapping(&[&["provider", "model", "api", "base_url", "api_key_env"][..], &prices].concat())?;
-    let [provider, model] = ["provider", "model"].map(|key| map.required(key)?.name());
-    let [_, _, key] = ["api", "base_url", "api_key_env"].map(|key| map.optional(key)?.prose());
-    let [input, output] = prices.map(|key| map.required(key)?.money());
-    Some((
-        ModelSpec::new(provider?, model?, agentic_runtime::conversation::Price::new(input?, output?)),
-        key.map(String::from),
-    ))
 }

@@ -2,8 +2,11 @@
 
 mod config;
 mod files;
+mod models;
 mod problem;
+mod servers;
 mod store;
+mod tools;
 
 use std::sync::Arc;
 
@@ -98,18 +101,18 @@ impl<'o> Project<'o> {
         }
     }
 
-    pub fn runtime(&self, store: Arc<dyn Store>) -> Outcome<Runtime> {
+    pub async fn runtime(&self, store: Arc<dyn Store>) -> Outcome<Runtime> {
         let listen =
             |builder: Builder, stream: Stream| builder.on_text(move |call, text| stream.push(call, text));
         self.config
-            .register(self.stream.clone().into_iter().fold(Builder::new(store), listen), self.options)?
+            .register(self.stream.clone().into_iter().fold(Builder::new(store), listen), self.options).await?
             .build()
             .map_err(|error| Failure::refused("invalid", error))
     }
 
     /// Proves the folder by publishing it to a store that is then thrown away.
     pub async fn check(&mut self) -> Outcome<Vec<Applied>> {
-        self.publish(&self.runtime(Arc::new(MemoryStore::new()))?).await
+        self.publish(&self.runtime(Arc::new(MemoryStore::new())).await?).await
     }
 
     /// Publishes the folder to its real store. A folder with mistakes does not even create one.
@@ -118,7 +121,7 @@ impl<'o> Project<'o> {
             self.check().await?;
         }
         let (store, organization) = (store(self.options).await?, actor(self.options).organization);
-        let (runtime, before) = (self.runtime(store.clone())?, store.epochs(organization).await?.0.policy);
+        let (runtime, before) = (self.runtime(store.clone()).await?, store.epochs(organization).await?.0.policy);
         let definitions = self.publish(&runtime).await?;
         let policy_changed = store.epochs(organization).await?.0.policy != before;
         Ok((runtime, Published { definitions, policy_changed }))

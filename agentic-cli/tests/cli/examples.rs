@@ -8,7 +8,7 @@ use crate::project::*;
 
 const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
-fn copy_of(example: &str) -> Project {
+pub fn copy_of(example: &str) -> Project {
     let (p, repository) = (Project::new(), Path::new(REPOSITORY));
     let files = walkdir::WalkDir::new(repository.join(example))
         .into_iter()

@@ -3,6 +3,7 @@
 #[macro_use]
 mod project;
 
+mod agents;
 mod commands;
 mod crashes;
 mod examples;

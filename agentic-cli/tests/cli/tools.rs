@@ -27,7 +27,7 @@ fn a_commands_exit_and_output_are_its_answer() {
         ("[ $AGENTIC_ATTEMPT = 2 ] || exit 75; echo 2", json!(2)),
         ("sleep 100 & echo 1", json!(1)),
     ] {
-        assert_eq!(outcome(shell("t", script)), expected, "{script}");
+        assert_eq!(outcome(with(shell("t", script), "side_effects", "read")), expected, "{script}");
     }
     assert!(
         outcome(json!({"name": "t", "command": ["no-such-program"]}))[1]
@@ -35,6 +35,24 @@ fn a_commands_exit_and_output_are_its_answer() {
             .unwrap()
             .starts_with("cannot start `no-such-program`")
     );
+}
+
+#[test]
+fn a_write_that_exits_0_with_a_garbled_answer_waits_for_a_person() {
+let p = Project::new();
+p.define([shell("t", "echo Done")], with(call("a", "t"), "continue_on_error", true));
+p.run("--json run main").json(3);
+assert!(p.run("--json approvals").json(0)[0]["cause"].as_str().unwrap().starts_with("it exited 0"));
+}
+
+#[test]
+fn a_folder_without_a_policy_leaves_the_stored_one_alone() {
+let p = Project::new();
+p.write("agentic.yaml", "policy: {rules: [{action: run.start, effect: deny}]}");
+assert!(p.run("apply").stdout.contains("replaced the policy"));
+assert!(!p.run("apply").stdout.contains("policy"));
+p.define([], seq([]));
+assert!(p.run("run main").stderr.contains("denie"));
 }
 
 #[test]
@@ -66,7 +84,7 @@ on_each_store! {
         p.write("agentic.yaml", json!({"tools": [shell("t", "env > seen")], "models": [model]}).to_string());
         let mut command = p.command("--json run main");
         let on_postgres = command.get_envs().any(|(name, value)| name == "AGENTIC_DATABASE_URL" && value.is_some());
-        command.env("MODEL_KEY", "sk-secret").env("ALIAS", "sk-secret").env("ORDINARY", "yes");
+        command.env("MODEL_KEY", "sk-secret").env("ALIAS", "sk-secret").env("WRAPPED", format!("--url={}", if on_postgres { agentic_tests::database_url() } else { String::new() })).env("ORDINARY", "yes");
         let (run, seen) = (finish(command, "").json(0), p.lines("seen").join("\n"));
         for expected in ["ORDINARY=yes", &format!("AGENTIC_RUN_ID={}", id(&run)), "AGENTIC_IDEMPOTENCY_KEY=", "AGENTIC_ORGANIZATION_ID="] {
             assert!(seen.contains(expected), "{expected}");

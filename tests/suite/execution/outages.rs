@@ -50,6 +50,46 @@ on_each_store! {
         w.read(id).await.output();
     }
 
+    async fn a_claim_that_the_store_held_up_takes_no_lease_that_was_live_when_it_was_sent(w) {
+        let (_holder, _worker, id) = w.in_flight([main([held("a", "write")])], 1).await;
+        let lease = agentic_core::store::Lease { token: agentic_core::LeaseToken(id.0), duration: LEASE };
+        let claim = agentic_core::store::plan::Claim { lease, limit: 1, take_over: Some(w.now()), suspect: true, tree: None, after: None, resent: false };
+        w.clock.advance(LEASE);
+        assert_eq!(agentic_core::store::plan::claim(&*w.database.store, &claim).await.unwrap().runs, []);
+    }
+
+    async fn a_key_that_could_not_be_read_back_is_never_stored(w) {
+        w.apply([main([])]).await;
+        let input = json!({"a": 1, "$serde_json::private::RawValue": 1});
+        assert!(w.runtime.emit(&w.admin, agentic_runtime::NewEvent::new("e", input.clone(), "id")).await.unwrap().is_err());
+        assert_eq!(w.runtime.start(&w.admin, "main", input, "key").await.unwrap().unwrap_err().code(), "invalid_input");
+    }
+
+    async fn a_cancel_of_a_run_that_was_handed_back_releases_its_reservation(w) {
+        let (dead, _, id) = w.in_flight([main([held("a", "paid")])], 1).await;
+        dead.kill();
+        w.bare_process(|it| it).advance(LEASE).await;
+        w.cancel(id).await;
+        w.settle().await;
+        assert_eq!(w.spent_today().await, (Money::cents(10), Money::ZERO));
+    }
+
+    async fn a_deploy_during_the_backoff_does_not_repeat_an_unknown_effect(w) {
+        w.play([main([call("a", "put", json!({"unknown": 1}))])]).await;
+        w.bare_process(|it| it.tool(w.probe.tool("put").write())).pass(2).await;
+        assert!(matches!(w.only_item().await.request, Request::UnknownEffect { .. }) && w.probe.calls().len() == 1);
+    }
+
+    async fn a_retry_that_the_budget_blocks_sleeps(w) {
+        let flaky = call("a", "paid", json!({"transient": 1}));
+        let both = main([par("p", [flaky, held("b", "paid")])]).budget("max_cost_cents", 15);
+        let (process, _worker, _) = w.in_flight([both], 2).await;
+        w.clock.advance(Duration::from_secs(2));
+        let before = process.line.writes.load(SeqCst);
+        tokio::time::sleep(Duration::from_millis(1300)).await;
+        assert!(process.line.writes.load(SeqCst) - before < 5);
+    }
+
     async fn starts_share_a_write_and_one_that_is_refused_fails_alone(w) {
         w.apply([main([]), workflow("poison", seq("s", []))]).await;
         join_all(["main", "poison"].map(|name| w.start(name, json!({})))).await;

@@ -73,6 +73,17 @@ on_each_store! {
         assert_eq!(keys(&w.ended(id).await.output()), ["a", "b", "slow"]);
     }
 
+    async fn rights_that_never_answer_show_on_the_run_and_fail_it_after_an_hour(w) {
+        let mut directory = MockDirectory::new();
+        directory.expect_scopes().returning(|_, _| Err("no such user".into()));
+        let host = w.process_with(|it| it.rights(directory));
+        let run = host.play([main([step("a", "send")])]).await;
+        assert!(run.stall.unwrap().missing.contains("rights"));
+        w.clock.advance(Duration::from_secs(HOUR));
+        host.settle().await;
+        assert_eq!(host.read(run.id).await.failure(), ("worker_incapable", Platform));
+    }
+
     async fn the_hosts_live_rights_narrow_a_grant_and_nothing_runs_without_them(w) {
         let (mut directory, mut order) = (MockDirectory::new(), mockall::Sequence::new());
         directory.expect_scopes().times(1).in_sequence(&mut order).returning(|_, _| Err("the directory is down".into()));

@@ -1,0 +1,84 @@
+//! The `mcp_servers` of `agentic.yaml`.
+
+use std::sync::Arc;
+
+use agentic_mcp::{Bearer, Server};
+use agentic_runtime::Tool;
+use agentic_runtime::core::diagnostic::{Code, nearest};
+use agentic_runtime::core::limits::CALL_SECONDS;
+use agentic_runtime::core::reader::{Field, Report};
+use agentic_runtime::core::registry::ToolSpec;
+use agentic_runtime::core::schema::Schema;
+use serde_json::{Value, json};
+
+use super::models::read_variable;
+use super::tools::{CONTRACT_KEYS, read_command, read_contract, seconds};
+use crate::command_tool::Surroundings;
+use crate::outcome::{Failure, Outcome};
+
+enum Address {
+    Command(Arc<[String]>),
+    Url(String),
+}
+
+pub struct McpServer {
+    name: String,
+    address: Address,
+    pub token_variable: Option<String>,
+    start_timeout: Option<std::time::Duration>,
+    /// What the host says of each tool, by the tool's whole name.
+    contracts: Vec<(String, Value)>,
+}
+
+pub fn read_server(field: &Field<'_>) -> Option<McpServer> {
+    let map = field.mapping(&["name", "command", "url", "bearer_token_env", "start_timeout_s", "tools"])?;
+    let name = map.required("name")?.name()?.to_owned();
+    let address = match (map.optional("command"), map.optional("url")) {
+        (Some(command), None) => Address::Command(read_command(&command)?),
+        (None, Some(url)) => Address::Url(url.prose()?.to_owned()),
+        _ => return field.refuse(Code::InvalidValue, "a server has either a `command` or a `url`"),
+    };
+    let mut contracts = Vec::new();
+    for tool in map.items("tools") {
+        let tool_map = tool.mapping(&[&["name"][..], &CONTRACT_KEYS].concat())?;
+        // It is read now for its mistakes, and again once the server has listed the tool.
+        read_contract(&tool_map, &mut ToolSpec::new("", Schema::try_from(json!({})).ok()?));
+        contracts.push((format!("{name}.{}", tool_map.required("name")?.name()?), tool.value.clone()));
+    }
+    Some(McpServer {
+        token_variable: map.optional("bearer_token_env").and_then(|it| read_variable(&it)),
+        start_timeout: seconds(&map, "start_timeout_s", 0.001, CALL_SECONDS),
+        name,
+        address,
+        contracts,
+    })
+}
+
+impl McpServer {
+    pub async fn tools(&self, surroundings: Arc<Surroundings>) -> Outcome<Vec<Tool>> {
+        let token = |variable: &String| {
+            let unset = |_| Failure::refused("invalid", format!("the variable {variable} holds no token"));
+            std::env::var(variable).map(Bearer::fixed).map_err(unset)
+        };
+        let server = match &self.address {
+            Address::Command(argv) => {
+                let argv = argv.clone();
+                Server::stdio(&self.name, move || surroundings.command(&argv))
+            }
+            Address::Url(url) => Server::http(&self.name, url, self.token_variable.as_ref().map(token).transpose()?),
+        };
+        let listed = self.start_timeout.into_iter().fold(server, Server::start_timeout).tools().await;
+        let mut tools = listed.map_err(|error| Failure::failed("mcp_unavailable", error))?;
+        for (name, contract) in &self.contracts {
+            let Some(position) = tools.iter().position(|tool| tool.name() == name) else {
+                let near = nearest(name, tools.iter().map(Tool::name));
+                let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+                return Err(Failure::refused("invalid", format!("the MCP server has no tool `{name}`{hint}")));
+            };
+            let report = Report::default();
+            let said = report.read(contract).mapping(&[&["name"][..], &CONTRACT_KEYS].concat());
+            tools[position] = tools[position].clone().with(|spec| said.iter().for_each(|map| read_contract(map, spec)));
+        }
+        Ok(tools)
+    }
+}
