@@ -64,6 +64,10 @@ impl Endpoint {
         if !["http", "https"].contains(&url.scheme()) {
             return Err("its URL must begin with `http://` or `https://`".into());
         }
+        // They would become a second `Authorization` header, in a form that `secrets` does not cover.
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err("its URL holds a user or a password: give a bearer token instead".into());
+        }
         // A request on a kept connection that the server has just closed would have an unknown outcome.
         let client = Client::builder().pool_max_idle_per_host(0);
         let client =
@@ -83,15 +87,14 @@ impl Endpoint {
         })
     }
 
-    /// The token, the password, and each other part of the URL that is long enough to be a key.
+    /// The token, and each part of the URL that is long enough to be a key.
     pub fn secrets(&self, login: &Login) -> Vec<String> {
         let written =
             self.url.query().unwrap_or_default().split('&').filter_map(|it| it.splitn(2, '=').last());
-        let parts = written.chain(self.url.path().split('/')).chain([self.url.username()]).map(String::from);
+        let parts = written.chain(self.url.path().split('/')).map(String::from);
         let keys =
             parts.chain(self.url.query_pairs().map(|(_, value)| value.into())).filter(|it| it.len() >= 12);
-        let certain = login.token.clone().into_iter().chain(self.url.password().map(String::from));
-        certain.filter(|it| !it.is_empty()).chain(keys).collect()
+        login.token.clone().into_iter().filter(|token| !token.is_empty()).chain(keys).collect()
     }
 
     pub fn transport(&self, token: Option<String>) -> StreamableHttpClientTransport<Client> {
