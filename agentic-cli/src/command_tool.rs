@@ -23,15 +23,16 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-pub fn command(&self, argv: &[String]) -> Command {
-let program = argv.first().map_or("", String::as_str);
-let mut command = Command::new(if program.contains('/') { self.folder.join(program) } else { program.into() });
-for name in &self.hidden_variables {
-command.env_remove(name);
-}
-command.args(argv.iter().skip(1)).current_dir(&self.folder);
-command
-}
+    pub fn command(&self, argv: &[String]) -> Command {
+        let program = argv.first().map_or("", String::as_str);
+        let mut command =
+            Command::new(if program.contains('/') { self.folder.join(program) } else { program.into() });
+        for name in &self.hidden_variables {
+            command.env_remove(name);
+        }
+        command.args(argv.iter().skip(1)).current_dir(&self.folder);
+        command
+    }
 }
 
 /// Kills a command and everything that it started, whether it exits, times out or is dropped.
@@ -54,7 +55,8 @@ pub async fn call(
     let Some(program) = argv.first() else { return Err(failed("the command is empty")) };
     let mut command = surroundings.command(&argv);
     // A group of its own also spares it the terminal's Ctrl-C, so that it can settle.
-    command.process_group(0)
+    command
+        .process_group(0)
         .env("AGENTIC_ORGANIZATION_ID", call.organization.to_string())
         .env("AGENTIC_RUN_ID", call.run_id.to_string())
         .env("AGENTIC_IDEMPOTENCY_KEY", call.idempotency_key.to_string())

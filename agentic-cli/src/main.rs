@@ -11,6 +11,7 @@ mod view;
 use std::process::ExitCode;
 
 use clap::Parser;
+use tracing_subscriber::{filter::Targets, prelude::*};
 
 use arguments::Arguments;
 
@@ -23,9 +24,10 @@ async fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    let warnings =
-        tracing_subscriber::fmt().with_max_level(tracing::Level::WARN).without_time().with_target(false);
-    warnings.with_writer(std::io::stderr).init();
+    // Other crates' warnings can quote a URL with a key in it.
+    let warnings = Targets::new().with_target("agentic", tracing::Level::WARN);
+    let log = tracing_subscriber::fmt::layer().without_time().with_target(false).with_writer(std::io::stderr);
+    tracing_subscriber::registry().with(log).with(warnings).init();
     let exit =
         commands::dispatch(&options, command).await.unwrap_or_else(|failure| failure.report(options.json));
     ExitCode::from(exit as u8)

@@ -155,7 +155,11 @@ fn from_yaml<T: DeserializeOwned>(text: &str) -> Result<T, SyntaxError> {
         };
         let location = error.location();
         SyntaxError {
-            code: if limit.is_some() { Code::LimitExceeded } else { Code::Syntax },
+            code: match error.original_error() {
+_ if limit.is_some() => Code::LimitExceeded,
+Error::DuplicateMappingKey { .. } => Code::Duplicate,
+_ => Code::Syntax,
+},
             message: limit
                 .unwrap_or_else(|| UserMessageFormatter.format_message(error.original_error()).into_owned()),
             position: location.map(|at| (at.line(), at.column())),

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use agentic_core::conversation::{Prompt, Reply};
+use agentic_core::conversation::{Prompt, Reply, Usage};
 use agentic_core::funds::Settlement;
 use agentic_core::journal::{Fact, Outcome, Site};
 use agentic_core::language::ContextSource;
@@ -55,12 +55,14 @@ pub enum Answer {
     Output(Value),
     /// The model made its turn.
     Reply(Reply),
-    /// The model's provider refused the request, and would again.
-    Refused {
+    /// The model has no reply to use, and would have none again.
+    Fatal {
         /// A stable name for the cause.
         code: &'static str,
         /// The cause.
         message: String,
+        /// What its provider counted, if that is known.
+        usage: Option<Usage>,
     },
     /// The tool answered no.
     Error {
@@ -100,8 +102,10 @@ impl Machine {
         let model = self.state.program.agent.as_ref().and_then(|agent| agent.model(registry));
         // A call whose cost is unknown is charged its reservation.
         let cost = match &answer {
-            Answer::Transient { .. } | Answer::Refused { .. } => Money::ZERO,
-            Answer::Reply(reply) => model.zip(reply.usage).map_or(reserved, |(it, usage)| it.price.of(usage)),
+            Answer::Transient { .. } => Money::ZERO,
+            Answer::Reply(Reply { usage, .. }) | Answer::Fatal { usage, .. } => {
+                model.zip(*usage).map_or(reserved, |(it, usage)| it.price.of(usage))
+            }
             _ => reserved,
         };
         let mut refs = Vec::new();
@@ -135,7 +139,7 @@ impl Machine {
             }
             Answer::Reply(reply) => Outcome::Reply(Arc::new(reply)),
             Answer::Error { code, message } => Outcome::Error(RunError::business(&code, message)),
-            Answer::Refused { code, message } => Outcome::Error(RunError::platform(code, message)),
+            Answer::Fatal { code, message, .. } => Outcome::Error(RunError::platform(code, message)),
             Answer::Transient { message, retry_after } => {
                 let code = match role {
                     Some(Role::Turn) => "model_unavailable",

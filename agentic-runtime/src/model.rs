@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentic_core::conversation::{Prompt, Reply};
+use agentic_core::conversation::{Prompt, Reply, Usage};
 use agentic_machine::Answer;
 use async_trait::async_trait;
 
@@ -32,6 +32,16 @@ pub enum ModelError {
         /// The cause.
         message: String,
     },
+    /// The reply cannot be used, as when a content filter stopped it. It is charged, and the run fails at once.
+    #[error("{code}: {message}")]
+    Unusable {
+        /// A stable name for the cause.
+        code: &'static str,
+        /// The cause.
+        message: String,
+        /// What the provider counted. Without it, the turn is charged its worst case.
+        usage: Option<Usage>,
+    },
     /// An outage or a rate limit turned the request away. It costs nothing, and is retried.
     #[error("{message}")]
     Unavailable {
@@ -48,7 +58,10 @@ pub enum ModelError {
 impl From<ModelError> for Answer {
     fn from(error: ModelError) -> Self {
         match error {
-            ModelError::Refused { code, message } => Self::Refused { code, message },
+            ModelError::Refused { code, message } => {
+                Self::Fatal { code, message, usage: Some(Usage::default()) }
+            }
+            ModelError::Unusable { code, message, usage } => Self::Fatal { code, message, usage },
             ModelError::Unavailable { message, retry_after } => Self::Transient { message, retry_after },
             ModelError::Interrupted(message) => Self::Unknown { code: "model_interrupted", message },
         }

@@ -222,7 +222,7 @@ impl Tool {
     }
 
     /// Its name.
-pub fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         &self.name
     }
 

@@ -27,8 +27,10 @@ pub struct Stepper {
     pause: Option<Duration>,
 }
 
-pub const MODELS: [(&str, Stepper); 2] =
-    [("instant", Stepper { turns: TURNS, pause: None }), ("slow", Stepper { turns: 2, pause: Some(SLOW_TURN) })];
+pub const MODELS: [(&str, Stepper); 2] = [
+    ("instant", Stepper { turns: TURNS, pause: None }),
+    ("slow", Stepper { turns: 2, pause: Some(SLOW_TURN) }),
+];
 
 #[async_trait::async_trait]
 impl Model for Stepper {
@@ -44,7 +46,11 @@ impl Model for Stepper {
             IN_FLIGHT.fetch_sub(1, SeqCst);
         }
         let turn = prompt.messages.len().div_ceil(2);
-        let call = ToolCall { id: turn.to_string(), name: "step".into(), arguments: json!({"step": turn}).to_string() };
+        let call = ToolCall {
+            id: turn.to_string(),
+            name: "step".into(),
+            arguments: json!({"step": turn}).to_string(),
+        };
         Ok(Reply {
             text: json!({"turn": turn, "pad": "x".repeat(400)}).to_string(),
             calls: Vec::from_iter((turn < self.turns).then_some(call)),
@@ -70,7 +76,8 @@ pub async fn turns(host: &Host) -> Result<Value> {
         let id = host.start("agent", json!({})).await?.id;
         expect(host.output(id).await?["turn"].as_u64(), TURNS as u64)?;
         let spans = host.runtime.spans(&host.actor, id).await??;
-        let starts = Vec::from_iter(spans.iter().filter(|it| it.kind == SpanKind::Llm).map(|it| it.started_at));
+        let starts =
+            Vec::from_iter(spans.iter().filter(|it| it.kind == SpanKind::Llm).map(|it| it.started_at));
         let ms = |turn: usize| starts[turn].since(starts[turn - 1]).as_secs_f64() * 1000.0;
         early.extend((5..15).map(ms));
         late.extend((195..205).map(ms));

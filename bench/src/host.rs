@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use agentic_runtime::conversation::Price;
-use agentic_runtime::{Actor, Builder, ModelSpec, Call, Money, OrganizationId, Run, RunId, Runtime, ToolError, Worker, tool};
+use agentic_runtime::{
+    Actor, Builder, Call, ModelSpec, Money, OrganizationId, Run, RunId, Runtime, ToolError, Worker, tool,
+};
 use agentic_store_pg::PgStore;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -42,11 +44,14 @@ pub struct Host {
 impl Host {
     pub async fn open(url: &str, slots: Option<usize>) -> Result<Arc<Self>> {
         let (pool, schema) = (PgStore::pool_for(url)?, format!("agentic_bench_{}", std::process::id()));
-        let mut builder = slots.into_iter().fold(Runtime::builder(PgStore::open(pool.clone(), &schema).await?), Builder::slots);
-for (name, model) in crate::agents::MODELS {
-builder = builder.model(ModelSpec::new("bench", name, Price::new(Money::cents(15), Money::cents(60))), model);
-}
-let runtime = builder
+        let mut builder = slots
+            .into_iter()
+            .fold(Runtime::builder(PgStore::open(pool.clone(), &schema).await?), Builder::slots);
+        for (name, model) in crate::agents::MODELS {
+            builder = builder
+                .model(ModelSpec::new("bench", name, Price::new(Money::cents(15), Money::cents(60))), model);
+        }
+        let runtime = builder
             .tool(tool("step", step).write().max_output_bytes(1024))
             .tool(tool("paid_step", step).write().max_output_bytes(1024).cost(Money::cents(1)))
             .build()?;

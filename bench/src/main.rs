@@ -56,7 +56,8 @@ enum Workload {
 #[tokio::main]
 async fn main() -> Result<()> {
     let Arguments { workload, seconds, database_url } = Arguments::parse();
-    let host = Host::open(&database_url, matches!(workload, Workload::Agents).then_some(agents::CROWD)).await?;
+    let host =
+        Host::open(&database_url, matches!(workload, Workload::Agents).then_some(agents::CROWD)).await?;
     let figures = match workload {
         Workload::Seq10 => runs::throughput(&host, "step", 10, seconds).await,
         Workload::One1 => runs::throughput(&host, "step", 1, seconds).await,
@@ -66,8 +67,8 @@ async fn main() -> Result<()> {
         Workload::Wake => runs::wake(&host).await,
         Workload::Long => runs::long(&host).await,
         Workload::Turns => agents::turns(&host).await,
-Workload::Agents => agents::crowd(&host).await,
-Workload::Publish => definitions::publish(&host, seconds).await,
+        Workload::Agents => agents::crowd(&host).await,
+        Workload::Publish => definitions::publish(&host, seconds).await,
         Workload::Validate => definitions::validate(&host).await,
     };
     host.close().await?;

@@ -23,8 +23,8 @@ use crate::outcome::{Failure, Outcome};
 pub struct Config {
     tools: Vec<(ToolSpec, Arc<[String]>)>,
     models: Vec<ServedModel>,
-servers: Vec<McpServer>,
-server_tools: OnceCell<Vec<Tool>>,
+    servers: Vec<McpServer>,
+    server_tools: OnceCell<Vec<Tool>>,
     /// Without one, the stored policy stays as it is.
     pub policy: Option<Value>,
     lease: Option<Duration>,
@@ -45,9 +45,10 @@ impl Config {
             }
             config.models = models.iter().filter_map(read_model).collect();
             config.servers = servers.iter().filter_map(read_server).collect();
-config.is_whole = config.tools.len() == tools.len()
+            config.is_whole = config.tools.len() == tools.len()
                 && config.models.len() == models.len()
-                && config.servers.len() == servers.len() && map.iter().all(|(key, _)| keys.contains(&key));
+                && config.servers.len() == servers.len()
+                && map.iter().all(|(key, _)| keys.contains(&key));
             config.policy = map.optional("policy").map(|policy| policy.value.clone());
             if let Some(worker) =
                 map.optional("worker").and_then(|worker| worker.mapping(&["lease_s", "slots"]))
@@ -74,19 +75,23 @@ config.is_whole = config.tools.len() == tools.len()
         }
 
         let connect = async || {
-let listed = try_join_all(self.servers.iter().map(|server| server.tools(surroundings.clone())));
-listed.await.map(|tools| tools.concat())
-};
-builder = self.server_tools.get_or_try_init(connect).await?.iter().cloned().fold(builder, Builder::tool);
-builder = self.models.iter().fold(builder, |builder, it| builder.model(it.spec.clone(), it.endpoint.clone()));
-// Each call is a process, so the command holds fewer runs at once than a Rust host does.
+            let listed = try_join_all(self.servers.iter().map(|server| server.tools(surroundings.clone())));
+            listed.await.map(|tools| tools.concat())
+        };
+        builder =
+            self.server_tools.get_or_try_init(connect).await?.iter().cloned().fold(builder, Builder::tool);
+        builder = self
+            .models
+            .iter()
+            .fold(builder, |builder, it| builder.model(it.spec.clone(), it.endpoint.clone()));
+        // Each call is a process, so the command holds fewer runs at once than a Rust host does.
         Ok(self.lease.into_iter().fold(builder.slots(self.slots.unwrap_or(32)), Builder::lease))
     }
 
     /// The variables that hold the database's address, a model's key or a server's token, under whatever name.
     fn secret_variables(&self, options: &Options) -> Vec<OsString> {
         let keys = self.models.iter().filter_map(|model| model.key_variable.as_deref());
-let keys = keys.chain(self.servers.iter().filter_map(|server| server.token_variable.as_deref()));
+        let keys = keys.chain(self.servers.iter().filter_map(|server| server.token_variable.as_deref()));
         let password = options.database_url.as_ref().map(|_| "PGPASSWORD");
         let named: Vec<_> = keys.chain(password).chain(["AGENTIC_DATABASE_URL"]).collect();
         let secrets: Vec<_> = named

@@ -77,5 +77,11 @@ pub fn read_json(path: &Path) -> Outcome<Value> {
     let hint = if inline { "; this option takes a file, or - for standard input" } else { "" };
     let bytes = bytes.map_err(|error| refuse(format!("cannot read {name}: {error}{hint}")))?;
     let text = decode_text(&bytes).map_err(|error| refuse(format!("{name}: {error}")))?;
-    serde_json::from_str(&text).map_err(|error| refuse(format!("{name} is not JSON: {error}")))
+    let value =
+        serde_json::from_str(&text).map_err(|error| refuse(format!("{name} is not JSON: {error}")))?;
+    // serde_json keeps the last of two equal keys, where a person may have read the first.
+    match Document::parse(&bytes) {
+        Err(error) if error.code == Code::Duplicate => Err(refuse(format!("{name}: {error}"))),
+        _ => Ok(value),
+    }
 }

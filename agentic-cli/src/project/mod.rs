@@ -105,7 +105,8 @@ impl<'o> Project<'o> {
         let listen =
             |builder: Builder, stream: Stream| builder.on_text(move |call, text| stream.push(call, text));
         self.config
-            .register(self.stream.clone().into_iter().fold(Builder::new(store), listen), self.options).await?
+            .register(self.stream.clone().into_iter().fold(Builder::new(store), listen), self.options)
+            .await?
             .build()
             .map_err(|error| Failure::refused("invalid", error))
     }
@@ -121,7 +122,8 @@ impl<'o> Project<'o> {
             self.check().await?;
         }
         let (store, organization) = (store(self.options).await?, actor(self.options).organization);
-        let (runtime, before) = (self.runtime(store.clone()).await?, store.epochs(organization).await?.0.policy);
+        let (runtime, before) =
+            (self.runtime(store.clone()).await?, store.epochs(organization).await?.0.policy);
         let definitions = self.publish(&runtime).await?;
         let policy_changed = store.epochs(organization).await?.0.policy != before;
         Ok((runtime, Published { definitions, policy_changed }))

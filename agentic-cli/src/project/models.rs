@@ -2,6 +2,7 @@
 
 use agentic_genai::{Api, Endpoint, Keys};
 use agentic_runtime::conversation::Price;
+use agentic_runtime::core::Word;
 use agentic_runtime::core::diagnostic::Code;
 use agentic_runtime::core::limits::CALL_SECONDS;
 use agentic_runtime::core::reader::Field;
@@ -53,13 +54,14 @@ pub fn read_model(field: &Field<'_>) -> Option<ServedModel> {
         "retry",
     ])?;
     let [provider, model] = ["provider", "model"].map(|key| map.required(key)?.name());
-    let [input, output] = ["input_cents_per_mtok", "output_cents_per_mtok"].map(|key| map.required(key)?.money());
+    let [input, output] =
+        ["input_cents_per_mtok", "output_cents_per_mtok"].map(|key| map.required(key)?.money());
     let [cached, written] = ["cached_input_cents_per_mtok", "cache_write_cents_per_mtok"]
         .map(|key| map.optional(key).and_then(|it| it.money()).or(input));
     let key_variable = map.optional("api_key_env").and_then(|it| read_variable(&it));
     let api: Option<Api> = match map.optional("api") {
         Some(api) => Some(api.word()?),
-        None => provider?.parse().ok(),
+        None => Word::parse(provider?),
     };
     let mut endpoint = match (api, map.optional("base_url")) {
         (api, Some(url)) => Endpoint::new(api.unwrap_or(Api::OpenAi))
@@ -67,7 +69,10 @@ pub fn read_model(field: &Field<'_>) -> Option<ServedModel> {
             .map_or_else(|why| url.refuse(Code::InvalidValue, why.to_string()), Some)?,
         (Some(api), None) => Endpoint::new(api),
         // Prompts and keys go to no vendor that the file does not name.
-        (None, None) => return field.refuse(Code::InvalidValue, "a model needs a `base_url`, or an `api` for that vendor's own"),
+        (None, None) => {
+            return field
+                .refuse(Code::InvalidValue, "a model needs a `base_url`, or an `api` for that vendor's own");
+        }
     };
     if let Some(variable) = &key_variable {
         endpoint = endpoint.keys(Variable(variable.clone()));

@@ -65,7 +65,9 @@ impl McpServer {
                 let argv = argv.clone();
                 Server::stdio(&self.name, move || surroundings.command(&argv))
             }
-            Address::Url(url) => Server::http(&self.name, url, self.token_variable.as_ref().map(token).transpose()?),
+            Address::Url(url) => {
+                Server::http(&self.name, url, self.token_variable.as_ref().map(token).transpose()?)
+            }
         };
         let listed = self.start_timeout.into_iter().fold(server, Server::start_timeout).tools().await;
         let mut tools = listed.map_err(|error| Failure::failed("mcp_unavailable", error))?;
@@ -73,11 +75,15 @@ impl McpServer {
             let Some(position) = tools.iter().position(|tool| tool.name() == name) else {
                 let near = nearest(name, tools.iter().map(Tool::name));
                 let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-                return Err(Failure::refused("invalid", format!("the MCP server has no tool `{name}`{hint}")));
+                return Err(Failure::refused(
+                    "invalid",
+                    format!("the MCP server has no tool `{name}`{hint}"),
+                ));
             };
             let report = Report::default();
             let said = report.read(contract).mapping(&[&["name"][..], &CONTRACT_KEYS].concat());
-            tools[position] = tools[position].clone().with(|spec| said.iter().for_each(|map| read_contract(map, spec)));
+            tools[position] =
+                tools[position].clone().with(|spec| said.iter().for_each(|map| read_contract(map, spec)));
         }
         Ok(tools)
     }

@@ -42,12 +42,21 @@ pub fn read_contract(map: &Mapping<'_>, spec: &mut ToolSpec) {
     set(&mut spec.workflow_allowed, flag("workflow_allowed"));
     set(&mut spec.timeout, seconds(map, "timeout_s", 0.001, CALL_SECONDS));
     set(&mut spec.cost, map.optional("cost_cents").and_then(|it| it.money()));
-    set(&mut spec.max_output_bytes, map.optional("max_output_bytes").and_then(|it| it.whole(64..=FANOUT_BYTES)));
-    set(&mut spec.item_kind, map.optional("item_kind").and_then(|it| it.name()).map(|it| Some(it.to_owned())));
+    set(
+        &mut spec.max_output_bytes,
+        map.optional("max_output_bytes").and_then(|it| it.whole(64..=FANOUT_BYTES)),
+    );
+    set(
+        &mut spec.item_kind,
+        map.optional("item_kind").and_then(|it| it.name()).map(|it| Some(it.to_owned())),
+    );
     set(&mut spec.retry, map.optional("retry").and_then(|it| read_retry(&it, Retry::default())));
 }
 
-pub fn read_tool(field: &Field<'_>, earlier: &[(ToolSpec, Arc<[String]>)]) -> Option<(ToolSpec, Arc<[String]>)> {
+pub fn read_tool(
+    field: &Field<'_>,
+    earlier: &[(ToolSpec, Arc<[String]>)],
+) -> Option<(ToolSpec, Arc<[String]>)> {
     let map = field.mapping(&[&["name", "command"][..], &CONTRACT_KEYS].concat())?;
     let argv = map.required("command").and_then(|command| read_command(&command)).unwrap_or_default();
     let name = map.required("name")?;

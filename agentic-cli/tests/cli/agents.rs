@@ -67,7 +67,8 @@ fn keyed(p: &Project, arguments: &str, key: &str) -> std::process::Command {
 #[test]
 fn the_support_agent_pauses_for_approval_and_another_process_finishes_it() {
     let (p, _) = support(|config| config);
-    let agentic = |arguments: &str| finish(keyed(&p, &format!("-C examples/support --json {arguments}"), KEY), "");
+    let agentic =
+        |arguments: &str| finish(keyed(&p, &format!("-C examples/support --json {arguments}"), KEY), "");
     let run = agentic("run support --input examples/support/complaint.json").json(3);
     agentic(&format!("approve {}", id(&agentic("approvals").json(0)[0]))).json(0);
     assert!(p.lines("examples/support/.agentic/ledger.jsonl").is_empty());
@@ -85,12 +86,15 @@ fn the_support_agent_pauses_for_approval_and_another_process_finishes_it() {
 fn run_streams_text_and_calls_and_ends_with_tokens_and_cost() {
     let (p, open) = support(|config| config.replace("value: 100", "value: 1000"));
     let log = std::fs::File::create(p.path("log")).unwrap();
-    let mut running = Running(keyed(&p, RUN, KEY).stdout(std::process::Stdio::null()).stderr(log).spawn().unwrap());
+    let mut running =
+        Running(keyed(&p, RUN, KEY).stdout(std::process::Stdio::null()).stderr(log).spawn().unwrap());
     until(|| p.lines("log").last().is_some_and(|line| line == "  │ Your desk\\u{1b}[2J"));
     drop(open);
     assert!(running.0.wait().unwrap().success());
     let log = p.lines("log").join("\n");
-    for expected in ["payments.refund", "\"A-1001\"", "[2J is refunded.\n", "0.063¢ (3000 tokens in, 300 out)"] {
+    for expected in
+        ["payments.refund", "\"A-1001\"", "[2J is refunded.\n", "0.063¢ (3000 tokens in, 300 out)"]
+    {
         assert!(log.contains(expected), "{log}");
     }
 }
@@ -100,7 +104,10 @@ fn a_bad_or_missing_key_fails_at_once_and_says_so() {
     let (p, _) = support(|config| config);
     for (key, why) in [("sk-wrong", "401"), ("", "OPENAI_API_KEY holds no key")] {
         let ran = finish(keyed(&p, RUN, key), "");
-        assert!(ran.exit == 1 && ran.stderr.contains("model_unauthorized") && ran.stderr.contains(why), "{ran:?}");
+        assert!(
+            ran.exit == 1 && ran.stderr.contains("model_unauthorized") && ran.stderr.contains(why),
+            "{ran:?}"
+        );
     }
 }
 
@@ -108,7 +115,11 @@ fn a_bad_or_missing_key_fails_at_once_and_says_so() {
 fn a_model_or_a_server_that_cannot_be_used_is_named_by_check() {
     let p = Project::new();
     for (config, exit, why) in [
-        ("models: [{provider: local, model: m, input_cents_per_mtok: 0, output_cents_per_mtok: 0}]", 2, "needs a `base_url`"),
+        (
+            "models: [{provider: local, model: m, input_cents_per_mtok: 0, output_cents_per_mtok: 0}]",
+            2,
+            "needs a `base_url`",
+        ),
         ("mcp_servers: [{name: files}]", 2, "either a `command` or a `url`"),
         ("mcp_servers: [{name: files, command: [./absent]}]", 1, "the MCP server `files`: "),
     ] {

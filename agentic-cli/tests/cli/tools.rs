@@ -39,20 +39,29 @@ fn a_commands_exit_and_output_are_its_answer() {
 
 #[test]
 fn a_write_that_exits_0_with_a_garbled_answer_waits_for_a_person() {
-let p = Project::new();
-p.define([shell("t", "echo Done")], with(call("a", "t"), "continue_on_error", true));
-p.run("--json run main").json(3);
-assert!(p.run("--json approvals").json(0)[0]["cause"].as_str().unwrap().starts_with("it exited 0"));
+    let p = Project::new();
+    p.define([shell("t", "echo Done")], with(call("a", "t"), "continue_on_error", true));
+    p.run("--json run main").json(3);
+    assert!(p.run("--json approvals").json(0)[0]["cause"].as_str().unwrap().starts_with("it exited 0"));
 }
 
 #[test]
 fn a_folder_without_a_policy_leaves_the_stored_one_alone() {
-let p = Project::new();
-p.write("agentic.yaml", "policy: {rules: [{action: run.start, effect: deny}]}");
-assert!(p.run("apply").stdout.contains("replaced the policy"));
-assert!(!p.run("apply").stdout.contains("policy"));
-p.define([], seq([]));
-assert!(p.run("run main").stderr.contains("denie"));
+    let p = Project::new();
+    p.write("agentic.yaml", "policy: {rules: [{action: run.start, effect: deny}]}");
+    assert!(p.run("apply").stdout.contains("replaced the policy"));
+    assert!(!p.run("apply").stdout.contains("policy"));
+    p.define([], seq([]));
+    assert!(p.run("run main").stderr.contains("denie"));
+}
+
+#[test]
+fn an_input_that_gives_a_key_twice_is_refused() {
+    let p = Project::new();
+    p.define([], seq([]));
+    let refusal = p.feed("--json run main --input -", r#"{"amount":1,"amount":2}"#).json(2);
+    assert!(refusal["error"]["message"].as_str().unwrap().contains("amount"));
+    assert_eq!(p.run("--json show nonsense").json(2)["error"]["code"], "usage");
 }
 
 #[test]
@@ -80,7 +89,7 @@ on_each_store! {
 
     fn a_command_gets_its_ids_and_no_secret(p) {
         p.define([], call("a", "t"));
-        let model = json!({"provider": "local", "model": "m", "api_key_env": "MODEL_KEY", "input_cents_per_mtok": 0, "output_cents_per_mtok": 0});
+        let model = json!({"provider": "local", "model": "m", "api": "openai", "api_key_env": "MODEL_KEY", "input_cents_per_mtok": 0, "output_cents_per_mtok": 0});
         p.write("agentic.yaml", json!({"tools": [shell("t", "env > seen")], "models": [model]}).to_string());
         let mut command = p.command("--json run main");
         let on_postgres = command.get_envs().any(|(name, value)| name == "AGENTIC_DATABASE_URL" && value.is_some());

@@ -115,6 +115,7 @@ fn retry_delay(body: &Value) -> Option<Duration> {
 /// Takes the key out and then shortens the message, in that order so that no half of a key stays.
 pub(crate) fn for_journal(mut error: ModelError, key: Option<&str>) -> ModelError {
     let (ModelError::Refused { message, .. }
+    | ModelError::Unusable { message, .. }
     | ModelError::Unavailable { message, .. }
     | ModelError::Interrupted(message)) = &mut error;
     if let Some(key) = key {

@@ -64,7 +64,11 @@ pub(crate) fn count(value: &Value) -> u32 {
 }
 
 fn too_large() -> ModelError {
-    refused("reply_too_large", "the reply is over the limit of 1 MiB")
+    ModelError::Unusable {
+        code: "reply_too_large",
+        message: "the reply is over the limit of 1 MiB".into(),
+        usage: None,
+    }
 }
 
 impl<'a> Turn<'a> {
@@ -183,11 +187,14 @@ impl<'a> Turn<'a> {
             Some(Stop::Failed(why)) => {
                 return Err(ModelError::Interrupted(format!("the reply broke off: {why}")));
             }
-            Some(Stop::Filtered(why)) if !wrote && self.usage == Usage::default() => {
-                return Err(refused("model_refused", format!("the provider declined to answer: {why}")));
+            Some(Stop::Filtered(why)) => {
+                let (code, message) = ("model_refused", format!("the provider declined to answer: {why}"));
+                return Err(match wrote || self.usage != Usage::default() {
+                    true => ModelError::Unusable { code, message, usage: whole.then_some(self.usage) },
+                    false => refused(code, message),
+                });
             }
-            // A refusal is free, and this one was billed. As a cut reply it is paid for and calls nothing.
-            Some(Stop::Filtered(_) | Stop::Limit) => true,
+            Some(Stop::Limit) => true,
             Some(Stop::Finished) => false,
         };
         for call in &mut self.calls {

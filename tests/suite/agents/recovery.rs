@@ -77,6 +77,13 @@ on_each_store! {
         assert_eq!((run.failure(), run.cost, model.prompts().len()), (("model_unauthorized", Platform), Money::ZERO, 1));
     }
 
+    async fn a_reply_that_cannot_be_used_is_still_paid_for(w) {
+        let filtered = ModelError::Unusable { code: "model_refused", message: "filtered".into(), usage: used(say(""), 0, 100).usage };
+        w.probe.script(ScriptedModel::from_fn(move |_, _| Err(filtered.clone())));
+        let run = w.play([priced(assistant())]).await;
+        assert_eq!((run.failure(), run.cost), (("model_refused", Platform), Money::cents(1)));
+    }
+
     async fn a_worker_without_the_model_hands_the_run_back(w) {
         w.script([say("Done.")]);
         w.apply([agent("main", &[])]).await;

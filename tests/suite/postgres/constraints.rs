@@ -124,3 +124,18 @@ async fn e098_a_wide_tree_is_cancelled_by_one_statement() {
     assert_eq!(sql(&database, "SELECT FROM $.runs WHERE status = 'cancelled'").await.unwrap(), 501);
     assert_eq!(sql(&database, "SELECT DISTINCT xmin::text, cmin::text FROM $.runs").await.unwrap(), 1);
 }
+
+#[tokio::test]
+async fn a_row_that_cannot_be_read_stops_no_other_run() {
+    let w = World::new(Backend::Postgres).await;
+    w.apply([main([step("a", "read")])]).await;
+    let (bad, good) = (w.start("main", json!({})).await, w.start("main", json!({})).await);
+    let spoil = format!(
+        "ALTER TABLE $.runs DISABLE TRIGGER runs_frozen_columns; UPDATE $.runs SET principal = '7' WHERE id = '{}'",
+        bad.id
+    );
+    sql(&w.database, &spoil).await.unwrap();
+    w.settle().await;
+    w.read(good.id).await.output();
+    assert!(w.runtime.run(&w.admin, bad.id).await.is_err());
+}

@@ -153,7 +153,7 @@ pub async fn replayed(api: Api, reply: &Reply) -> Value {
 pub fn code(result: Result<Reply, ModelError>) -> &'static str {
     match result {
         Ok(_) => "ok",
-        Err(ModelError::Refused { code, .. }) => code,
+        Err(ModelError::Refused { code, .. } | ModelError::Unusable { code, .. }) => code,
         Err(ModelError::Unavailable { .. }) => "unavailable",
         Err(ModelError::Interrupted(_)) => "interrupted",
     }

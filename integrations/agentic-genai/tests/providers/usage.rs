@@ -2,6 +2,7 @@
 
 use agentic_core::conversation::Usage;
 use agentic_genai::Api;
+use agentic_runtime::ModelError;
 use serde_json::{Value, json};
 
 use crate::server::{APIS, code, reply_to};
@@ -79,16 +80,23 @@ async fn f20_no_token_is_in_two_counts_or_in_none() {
 #[tokio::test]
 async fn a_filtered_reply_is_free_only_if_nothing_was_written_or_counted() {
     for api in APIS {
-        assert_eq!(code(reply_to(api, &wire::stopping(api, &[], FILTERED)).await), "model_refused");
+        let silent = reply_to(api, &wire::stopping(api, &[], FILTERED)).await;
+        assert!(matches!(silent, Err(ModelError::Refused { code: "model_refused", .. })));
 
-        let written = reply_to(api, &wire::stopping(api, &["First, "], FILTERED)).await.unwrap();
-        assert_eq!((written.cut, written.usage), (true, None));
+        let written = reply_to(api, &wire::stopping(api, &["First, "], FILTERED)).await;
+        assert!(matches!(written, Err(ModelError::Unusable { usage: None, .. })));
 
         let events = counted(api, wire::stopping(api, &[], FILTERED), |_| plain(api, 100, 0));
-        let billed = reply_to(api, &events).await.unwrap();
-        assert_eq!((billed.cut, billed.usage), (true, Some(Usage { input_tokens: 100, ..Usage::default() })));
+        let billed = reply_to(api, &events).await;
+        assert!(matches!(
+            billed,
+            Err(ModelError::Unusable { usage: Some(Usage { input_tokens: 100, .. }), .. })
+        ));
     }
     let blocked = [json!({ "promptFeedback": { "blockReason": "SAFETY" } })];
     assert_eq!(code(reply_to(Api::Gemini, &blocked).await), "model_refused");
-    assert!(reply_to(Api::OpenAi, &wire::openai([json!({ "refusal": "No." })], "stop")).await.unwrap().cut);
+    assert_eq!(
+        code(reply_to(Api::OpenAi, &wire::openai([json!({ "refusal": "No." })], "stop")).await),
+        "model_refused"
+    );
 }
