@@ -96,7 +96,7 @@ fn check(actor: &Actor, event: NewEvent, at: Timestamp) -> Result<Event, EmitRef
     if !actor.scopes.allow(Scope::EVENT_EMIT) {
         return Err(EmitRefusal::Forbidden);
     }
-    check_input(&data).map_err(|why| EmitRefusal::Invalid(format!("its data is too large: {why}")))?;
+    check_input(&data).map_err(|why| EmitRefusal::Invalid(format!("its data cannot be stored: {why}")))?;
     let form = Report::strict(&json!({"id": id, "type": event_type, "data": data}), |event| {
         let map = event.entries()?;
         map.get("id")?.name().and(map.get("type")?.name()).and(map.get("data")?.entries()).map(drop)

@@ -25,12 +25,12 @@ impl Keys for Variable {
         let key = std::env::var(&self.0).ok().filter(|key| !key.trim().is_empty());
         key.map(Some).ok_or_else(|| ModelError::Refused {
             code: "model_unauthorized",
-            message: format!("the variable {} holds no key", self.0),
+            message: "the variable that `api_key_env` names is not set".into(),
         })
     }
 }
 
-/// The name of a variable. What is written there is not repeated, since it may be the secret itself.
+/// The name of a variable. No error repeats it, since it may be the secret itself.
 pub fn read_variable(field: &Field<'_>) -> Option<String> {
     match field.prose()? {
         name if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => Some(name.to_owned()),

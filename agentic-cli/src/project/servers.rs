@@ -57,7 +57,12 @@ pub fn read_server(field: &Field<'_>) -> Option<McpServer> {
 impl McpServer {
     pub async fn tools(&self, surroundings: Arc<Surroundings>) -> Outcome<Vec<Tool>> {
         let token = |variable: &String| {
-            let unset = |_| Failure::refused("invalid", format!("the variable {variable} holds no token"));
+            let unset = |_| {
+                Failure::refused(
+                    "invalid",
+                    format!("the variable that the `bearer_token_env` of `{}` names is not set", self.name),
+                )
+            };
             std::env::var(variable).map(Bearer::fixed).map_err(unset)
         };
         let server = match &self.address {

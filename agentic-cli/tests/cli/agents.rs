@@ -102,7 +102,7 @@ fn run_streams_text_and_calls_and_ends_with_tokens_and_cost() {
 #[test]
 fn a_bad_or_missing_key_fails_at_once_and_says_so() {
     let (p, _) = support(|config| config);
-    for (key, why) in [("sk-wrong", "401"), ("", "OPENAI_API_KEY holds no key")] {
+    for (key, why) in [("sk-wrong", "401"), ("", "`api_key_env` names is not set")] {
         let ran = finish(keyed(&p, RUN, key), "");
         assert!(
             ran.exit == 1 && ran.stderr.contains("model_unauthorized") && ran.stderr.contains(why),

@@ -67,18 +67,38 @@ pub(crate) async fn of_response(mut response: Response) -> ModelError {
     }
     let text = String::from_utf8_lossy(&bytes);
     let body = serde_json::from_str(&text).unwrap_or_else(|_| Value::from(text.as_ref()));
-    let lowercase = text.to_lowercase();
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| lowercase.contains(phrase));
-    let status = response.status().as_u16();
-    let message = format!("the provider answered {status}: {}", message_of(&body));
+    classify(response.status().as_u16(), &body, retry_after(response.headers()))
+}
+
+/// An error that came in the stream before any content, and so stands for a status.
+pub(crate) fn of_event(event: &Value) -> ModelError {
+    let error = &event["error"];
+    let status =
+        error["code"].as_u64().and_then(|code| code.try_into().ok()).filter(|code| (400..600).contains(code));
+    let by_words = match error["type"].as_str() {
+        Some("authentication_error") => 401,
+        Some("invalid_request_error") => 400,
+        _ if says(event, TOO_LONG) || says(event, NO_CREDIT) => 400,
+        _ => 500,
+    };
+    classify(status.unwrap_or(by_words), event, None)
+}
+
+fn says(body: &Value, phrases: &[&str]) -> bool {
+    let lowercase = body.to_string().to_lowercase();
+    phrases.iter().any(|phrase| lowercase.contains(phrase))
+}
+
+fn classify(status: u16, body: &Value, retry_after: Option<Duration>) -> ModelError {
+    let says = |phrases| says(body, phrases);
+    let message = format!("the provider answered {status}: {}", message_of(body));
     match status {
         // Its message tends to quote a part of the key, which no search for the whole would find.
         401 => refused("model_unauthorized", "the provider answered 401: the key is missing or not valid"),
         400..500 if status == 402 || says(NO_CREDIT) => refused("model_quota_exhausted", message),
         400..500 if status == 403 || says(BAD_KEY) => refused("model_unauthorized", message),
         408 | 429 | 500.. => {
-            let retry_after = retry_after(response.headers()).or_else(|| retry_delay(&body));
-            ModelError::Unavailable { message, retry_after }
+            ModelError::Unavailable { message, retry_after: retry_after.or_else(|| retry_delay(body)) }
         }
         300..400 => {
             refused("model_refused", format!("the provider answered {status}, a redirect: set its base URL"))

@@ -9,6 +9,9 @@ use crate::replay::{self, Part};
 use crate::turn::{Stop, Turn, count, list, text};
 use crate::{Api, schema};
 
+/// Reasoning goes back under the name that it came by.
+const REASONING: [&str; 2] = ["reasoning_content", "reasoning"];
+
 pub(crate) fn request(client: &Client, base: &str, prompt: &Prompt, names: &Names) -> RequestBuilder {
     let mut messages = Vec::new();
     if !prompt.system.is_empty() {
@@ -56,9 +59,7 @@ fn limit_field(base: &str, model: &str) -> &'static str {
 }
 
 fn assistant(reply: &Reply, names: &Names) -> Value {
-    let mut message: Value = replay::kept(reply, Api::OpenAi).into_iter().flatten().flatten().collect();
-    message["role"] = "assistant".into();
-    message["content"] = replay::text(reply).into();
+    let mut message = json!({ "role": "assistant", "content": replay::text(reply) });
     let call = |call: &ToolCall| {
         // Servers parse old arguments to fill their chat template, and fail if they cannot.
         let arguments = match replay::object(call) {
@@ -71,20 +72,59 @@ fn assistant(reply: &Reply, names: &Names) -> Value {
     if !reply.calls.is_empty() {
         message["tool_calls"] = reply.calls.iter().map(call).collect();
     }
+    let mut details = Vec::new();
+    for part in replay::kept(reply, Api::OpenAi).into_iter().flatten().map(Value::from) {
+        REASONING.into_iter().for_each(|field| append(&mut message, field, &part));
+        list(&part["reasoning_details"]).iter().for_each(|piece| add_detail(&mut details, piece));
+        let position = (count(&part["calls"]) as usize).checked_sub(1);
+        if let Some((extra, position)) =
+            part.get("extra_content").zip(position.filter(|&it| it < reply.calls.len()))
+        {
+            message["tool_calls"][position]["extra_content"] = extra.clone();
+        }
+    }
+    if !details.is_empty() {
+        message["reasoning_details"] = details.into();
+    }
     message
+}
+
+fn append(whole: &mut Value, field: &str, piece: &Value) {
+    match (whole.get_mut(field), piece[field].as_str()) {
+        (Some(Value::String(so_far)), Some(more)) => *so_far += more,
+        (_, Some(first)) => whole[field] = first.into(),
+        (_, None) => {}
+    }
+}
+
+/// OpenRouter streams one block of reasoning in pieces, and its signature covers the whole.
+fn add_detail(details: &mut Vec<Value>, piece: &Value) {
+    let continues = |open: &&mut Value| {
+        matches!(text(&piece["type"]), "reasoning.text" | "reasoning.summary")
+            && (&open["type"], &open["index"]) == (&piece["type"], &piece["index"])
+            && text(&open["signature"]).is_empty()
+    };
+    match details.last_mut().filter(continues) {
+        Some(open) => {
+            ["text", "summary", "signature"].into_iter().for_each(|field| append(open, field, piece))
+        }
+        None => details.push(piece.clone()),
+    }
 }
 
 pub(crate) fn read(event: &Value, turn: &mut Turn) {
     let choice = &event["choices"][0];
     let delta = &choice["delta"];
-    // Reasoning goes back under the name that it came by.
-    for field in ["reasoning_content", "reasoning"] {
+    for field in REASONING {
         if !text(&delta[field]).is_empty() {
             if !std::mem::replace(&mut turn.signed, true) {
                 turn.begin_part(Part::new());
             }
             turn.extend_part(field, text(&delta[field]));
         }
+    }
+    if !list(&delta["reasoning_details"]).is_empty() {
+        turn.keep("reasoning_details", &delta["reasoning_details"]);
     }
     turn.say(text(&delta["content"]));
     if !text(&delta["refusal"]).is_empty() {
@@ -93,6 +133,8 @@ pub(crate) fn read(event: &Value, turn: &mut Turn) {
     }
     for piece in list(&delta["tool_calls"]) {
         read_call(piece, turn);
+        // Gemini's compatible endpoint signs a call here.
+        piece.get("extra_content").into_iter().for_each(|extra| turn.keep("extra_content", extra));
     }
     match text(&choice["finish_reason"]) {
         "" => {}

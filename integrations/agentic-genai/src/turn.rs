@@ -11,7 +11,7 @@ use reqwest::Response;
 use serde_json::Value;
 use sse_stream::SseByteStream;
 
-use crate::failure::{chain, message_of, refused};
+use crate::failure::{chain, message_of, of_event, refused};
 use crate::names::Names;
 use crate::replay::{Opaque, Part};
 use crate::{Api, anthropic, gemini, openai};
@@ -90,6 +90,11 @@ impl<'a> Turn<'a> {
     }
 
     pub async fn read(mut self, response: Response) -> Result<Self, ModelError> {
+        let kind = response.headers().get("content-type").and_then(|it| it.to_str().ok()).unwrap_or_default();
+        if kind.starts_with("text/html") || kind.starts_with("application/json") {
+            let message = format!("the server answered {kind}, not a stream of events: check its base URL");
+            return Err(ModelError::Unusable { code: "model_refused", message, usage: None });
+        }
         // The parser would hold an event that never ends, so what it is fed is counted.
         let pending = AtomicUsize::new(0);
         let chunks = response.bytes_stream().take_while(|chunk| {
@@ -119,7 +124,9 @@ impl<'a> Turn<'a> {
             ModelError::Interrupted(format!("an event of the reply is not JSON: {error}"))
         })?;
         if !event["error"].is_null() {
-            return Err(ModelError::Interrupted(format!("the reply broke off: {}", message_of(&event))));
+            let broke_off =
+                || ModelError::Interrupted(format!("the reply broke off: {}", message_of(&event)));
+            return Err(if self.wrote() { broke_off() } else { of_event(&event) });
         }
         match self.api {
             Api::OpenAi => openai::read(&event, self),
@@ -127,6 +134,19 @@ impl<'a> Turn<'a> {
             Api::Gemini => gemini::read(&event, self),
         }
         Ok(())
+    }
+
+    fn wrote(&self) -> bool {
+        !self.text.is_empty() || !self.calls.is_empty() || self.signed
+    }
+
+    /// Keeps a piece of the provider's own whole, with the number of calls that had begun by then.
+    pub fn keep(&mut self, field: &str, piece: &Value) {
+        self.signed = true;
+        self.begin_part(Part::from_iter([
+            (field.into(), piece.clone()),
+            ("calls".into(), self.calls.len().into()),
+        ]));
     }
 
     /// Adds to what the model said.
@@ -178,7 +198,10 @@ impl<'a> Turn<'a> {
     }
 
     pub fn finish(mut self, prompt: &Prompt) -> Result<Reply, ModelError> {
-        let wrote = !self.text.is_empty() || !self.calls.is_empty() || self.signed;
+        let wrote = self.wrote();
+        // Some servers say that a turn ended on its calls when it was cut just after a tool's name.
+        let cut_in_silence = self.usage.output_tokens >= prompt.max_output_tokens
+            && self.calls.last().is_some_and(|call| call.arguments.is_empty());
         // A count that misses the prompt or the output is no count: the worst case is charged instead.
         let whole = self.usage.all_input_tokens() > 0 && (self.usage.output_tokens > 0 || !wrote);
         // Gemini has no closing event beside the one that says why it stopped.
@@ -195,7 +218,7 @@ impl<'a> Turn<'a> {
                 });
             }
             Some(Stop::Limit) => true,
-            Some(Stop::Finished) => false,
+            Some(Stop::Finished) => cut_in_silence,
         };
         for call in &mut self.calls {
             if let Some(own) = self.names.own(&call.name) {

@@ -19,6 +19,8 @@ pub enum Fault {
     Refused(String),
     /// The server never took the request.
     Unsent(String),
+    /// The program did not start. Its last words could hold anything, so no journal gets them.
+    Unstarted { cause: String, words: String },
     /// The server turned the request away for this long.
     Throttled(Duration),
     /// The server may have acted.
@@ -34,6 +36,7 @@ impl Fault {
     pub fn reason(&self, secrets: &[String]) -> String {
         let text = match self {
             Self::Declined(_, text) | Self::Refused(text) | Self::Unsent(text) | Self::Unknown(text) => text,
+            Self::Unstarted { cause, .. } => cause,
             Self::Throttled(_) => "HTTP 429 Too Many Requests",
         };
         let hidden = secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "[hidden]"));
@@ -46,7 +49,7 @@ impl Fault {
         match self {
             Self::Declined(code, _) => ToolError::business(code, named.cause),
             Self::Refused(_) => ToolError::business("mcp_error", named),
-            Self::Unsent(_) => ToolError::transient(named),
+            Self::Unsent(_) | Self::Unstarted { .. } => ToolError::transient(named),
             Self::Throttled(pause) => ToolError::retry_after(pause, named),
             Self::Unknown(_) => ToolError::unknown(named),
         }
@@ -66,6 +69,10 @@ impl From<ServiceError> for Fault {
         match error {
             ServiceError::McpError(error) if error.message == LOST_IN_MID_CALL => {
                 Self::Unknown("the session expired before the answer came".into())
+            }
+            // A gateway answers these when the server behind it hangs up or times out.
+            ServiceError::McpError(error) if matches!(error.code.0, -32000 | -32001) => {
+                Self::Unknown(format!("{} (JSON-RPC error {})", error.message, error.code.0))
             }
             ServiceError::McpError(error) => {
                 Self::Declined("mcp_error", format!("{} (JSON-RPC error {})", error.message, error.code.0))
@@ -115,7 +122,11 @@ fn http(error: StreamableHttpError<reqwest::Error>) -> Fault {
         // The text is `HTTP <status>: <body>`, and an error page often quotes the URL.
         StreamableHttpError::UnexpectedServerResponse(text) => {
             let status = text.split(':').next().unwrap_or_default().to_owned();
-            if status.starts_with("HTTP 4") { Fault::Refused(status) } else { Fault::Unknown(status) }
+            if status.starts_with("HTTP 4") && !status.starts_with("HTTP 408") {
+                Fault::Refused(status)
+            } else {
+                Fault::Unknown(status)
+            }
         }
         other => Fault::Unknown(other.to_string()),
     }

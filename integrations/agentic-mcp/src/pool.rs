@@ -67,7 +67,10 @@ impl Pool {
             let listed = timeout(self.start_timeout, session.list()).await;
             listed.map_err(|_| Fault::Unsent(format!("no list of tools in {:?}", self.start_timeout)))?
         };
-        listed.await.map_err(|fault| fault.reason(&secrets))
+        listed.await.map_err(|fault| match fault {
+            Fault::Unstarted { cause, words } => cause + &words,
+            fault => fault.reason(&secrets),
+        })
     }
 
     pub async fn call(

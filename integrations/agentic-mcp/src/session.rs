@@ -13,8 +13,9 @@ use crate::{MESSAGE_BYTES, fault::Fault, http::Endpoint, process::Process};
 
 const MAX_TOOLS: usize = 1000;
 const MAX_PAGES: usize = 100;
-/// The JSON-RPC errors with which many HTTP servers, in place of a 404, disown a session.
-const SESSION_ERRORS: [i32; 3] = [-32000, -32001, -32600];
+/// The words with which many HTTP servers, in place of a 404, disown a session.
+const DISOWNED: [&str; 4] =
+    ["no valid session", "session not found", "missing session", "server not initialized"];
 
 type Service = RunningService<RoleClient, ClientConfig>;
 
@@ -46,7 +47,7 @@ impl Session {
                     Ok(service) => Ok(Self { service, process: Some(process) }),
                     Err(fault) => {
                         let words = process.last_words().await.map(|words| format!(" ({words})"));
-                        Err(Fault::Unsent(fault.reason(&[]) + &words.unwrap_or_default()))
+                        Err(Fault::Unstarted { cause: fault.reason(&[]), words: words.unwrap_or_default() })
                     }
                 }
             }
@@ -66,9 +67,11 @@ impl Session {
         match queued.await_response().await {
             Ok(result) => serde_json::to_value(result).map_err(|error| Fault::Unknown(error.to_string())),
             Err(ServiceError::McpError(error))
-                if self.process.is_none() && SESSION_ERRORS.contains(&error.code.0) =>
+                if self.process.is_none()
+                    && matches!(error.code.0, -32000 | -32001 | -32600)
+                    && DISOWNED.iter().any(|words| error.message.to_lowercase().contains(words)) =>
             {
-                Err(Fault::Refused(error.message.into()))
+                Err(Fault::Unsent(error.message.into()))
             }
             Err(error) => Err(error.into()),
         }

@@ -62,7 +62,7 @@ on_each_store! {
         w.apply([main([])]).await;
         let input = json!({"a": 1, "$serde_json::private::RawValue": 1});
         assert!(w.runtime.emit(&w.admin, agentic_runtime::NewEvent::new("e", input.clone(), "id")).await.unwrap().is_err());
-        assert_eq!(w.runtime.start(&w.admin, "main", input, "key").await.unwrap().unwrap_err().code(), "invalid_input");
+        assert!(w.runtime.start(&w.admin, "main", input, "key").await.unwrap().unwrap_err().to_string().contains("reserved"));
     }
 
     async fn a_cancel_of_a_run_that_was_handed_back_releases_its_reservation(w) {

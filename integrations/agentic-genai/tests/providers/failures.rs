@@ -95,7 +95,7 @@ async fn a_stream_that_stops_early_or_goes_wrong_is_interrupted() {
         }
         for fault in [json!({ "type": "error", "error": { "message": "Overloaded" } }), json!("{not json")] {
             let mut events = events.clone();
-            events.insert(1, fault);
+            events.insert(events.len() - 1, fault);
             assert_eq!(code(reply_to(api, &events).await), "interrupted");
         }
     }
@@ -122,4 +122,24 @@ async fn a_reply_that_never_ends_is_refused() {
         let server = Server::new(move || Response::new(endless())).await;
         assert_eq!(code(ask(&server.endpoint(Api::OpenAi), &prompt()).await), "reply_too_large");
     }
+}
+
+#[tokio::test]
+async fn an_error_before_any_content_is_judged_as_a_status_would_be() {
+    for api in APIS {
+        for (error, expected) in [
+            (json!({ "type": "overloaded_error", "message": "Overloaded" }), "unavailable"),
+            (json!({ "code": 429, "message": "Slow down" }), "unavailable"),
+            (json!({ "code": "context_length_exceeded", "message": "Too long" }), "context_too_long"),
+            (json!({ "type": "invalid_request_error", "message": "No" }), "model_refused"),
+        ] {
+            assert_eq!(code(reply_to(api, &[json!({ "type": "error", "error": error })]).await), expected);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_page_in_place_of_a_stream_fails_at_once() {
+    let server = Server::failing(200, &[("content-type", "text/html; charset=utf-8")], json!("<html>")).await;
+    assert_eq!(code(ask(&server.endpoint(Api::OpenAi), &prompt()).await), "model_refused");
 }

@@ -72,3 +72,29 @@ async fn f24_a_compatible_servers_reasoning_returns_under_its_own_field() {
         assert_eq!(replayed(Api::OpenAi, &reply).await, expected);
     }
 }
+
+#[tokio::test]
+async fn f24_a_gateways_signatures_return_whole() {
+    let detail = |field: &str, piece: &str| json!({ "reasoning_details": [{ "type": "reasoning.text", "index": 0, field: piece }] });
+    let (mut signed, extra) =
+        (openai_call(0, "a", "crm_update", "{}"), json!({ "google": { "thought_signature": "c2ln" } }));
+    signed["tool_calls"][0]["extra_content"] = extra.clone();
+    let deltas = [
+        detail("text", "Hm"),
+        detail("text", "m."),
+        detail("signature", "MQ=="),
+        signed,
+        openai_call(1, "b", "crm_update", "{}"),
+    ];
+    let message =
+        replayed(Api::OpenAi, &reply_to(Api::OpenAi, &wire::openai(deltas, "tool_calls")).await.unwrap())
+            .await;
+    assert_eq!(
+        message["reasoning_details"],
+        json!([{ "type": "reasoning.text", "index": 0, "text": "Hmm.", "signature": "MQ==" }])
+    );
+    assert_eq!(
+        (&message["tool_calls"][0]["extra_content"], message["tool_calls"][1].get("extra_content")),
+        (&extra, None)
+    );
+}

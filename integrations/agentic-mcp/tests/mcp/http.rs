@@ -86,7 +86,13 @@ async fn answer(
                 "expire" => events("id: 1\nretry: 1\ndata:\n\n".into()),
                 "flood" => Json(result(json!("x".repeat(17 << 20)))).into_response(),
                 "quote" => error(-32602).into_response(),
-                "disown" => (StatusCode::BAD_REQUEST, error(-32000)).into_response(),
+                "gateway" => error(-32001).into_response(),
+                "disown" if session == "2" => {
+                    let disowned =
+                        json!({"code": -32000, "message": "Bad Request: No valid session ID provided"});
+                    (StatusCode::BAD_REQUEST, Json(message("error", disowned))).into_response()
+                }
+                "disown" => Json(result(json!({"session": session}))).into_response(),
                 status => (status.parse::<StatusCode>().unwrap(), [("location", "/mcp")]).into_response(),
             }
         }
@@ -135,8 +141,7 @@ async fn an_expired_session_is_renewed_and_the_call_runs_once() {
 
     assert_eq!(host.act("echo").await.output()["session"], "2");
     assert_eq!(remote.seen.lock().calls, 1);
-    assert_outcome!(host.act("disown").await, Business, "may not use");
-    assert_eq!(host.act("echo").await.output()["session"], "3");
+    assert_eq!(host.act("disown").await.output()["session"], "3");
 }
 
 #[tokio::test]
@@ -149,7 +154,8 @@ async fn a_call_that_may_have_run_is_unknown_and_is_not_sent_again() {
     assert_outcome!(host.act("flood").await, Unknown, "over 16777216 bytes");
     assert_outcome!(host.act("502").await, Unknown, "HTTP 502");
     assert_outcome!(host.act("307").await, Unknown, "HTTP 307");
-    assert_eq!(remote.seen.lock().calls, 5);
+    assert_outcome!(host.act("gateway").await, Unknown, "-32001");
+    assert_eq!(remote.seen.lock().calls, 6);
 }
 
 #[tokio::test]
