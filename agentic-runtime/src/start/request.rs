@@ -103,8 +103,8 @@ pub enum StartRefusal {
     /// This process lacks something that it needs.
     #[error("{0}")]
     SnapshotUnbuildable(String),
-    /// The input is too large or too deeply nested.
-    #[error("the input is too large: {0}")]
+    /// The input is too large, is too deeply nested, or has a reserved key.
+    #[error("the input cannot be stored: {0}")]
     InputTooLarge(String),
     /// The input is not what the definition takes, or the key is empty.
     #[error("the input is not valid: {0}")]

@@ -132,7 +132,7 @@ async fn a_server_that_dies_idle_and_cannot_restart_is_a_transient_fault() {
     folder.touch("broken");
     kill(pid).await;
 
-    assert_outcome!(host.act("echo").await, Transient, "the database is missing");
+    assert_outcome!(host.act("echo").await, Transient, "hung up in the handshake");
     fs::remove_file(folder.0.path().join("broken")).unwrap();
     assert_eq!(host.act("echo").await.output()["tool"], "act");
 }
