@@ -24,6 +24,17 @@ use crate::{Shared, tool};
 /// How long a run rests when its policy, its meter or its actor's rights cannot be read.
 const REST: Duration = Duration::from_secs(2);
 
+/// When the balances are read before a step. Otherwise the machine is told that they are zero, which
+/// can only make it ask for too much, and the commit refuses that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Meter {
+    Unread,
+    /// A run that was parked may have been waiting for money.
+    ReadOnce,
+    /// A decision was refused, so the budget may be near its end.
+    ReadAlways,
+}
+
 pub(super) struct Driver {
     place: Place,
     shared: Arc<Shared>,
@@ -42,6 +53,7 @@ pub(super) struct Driver {
     suspect: Option<OwnedSemaphorePermit>,
     /// Whether the machine's row is the stored row in every field, cost included.
     knows_row: bool,
+    meter: Meter,
 }
 
 impl Driver {
@@ -64,6 +76,7 @@ impl Driver {
             doom,
             suspect,
             knows_row,
+            meter: Meter::Unread,
         }
     }
 
@@ -79,8 +92,13 @@ impl Driver {
         suspect: Option<OwnedSemaphorePermit>,
     ) -> Self {
         let position = claimed.journal.last().map_or(0, |entry| entry.position + 1);
-        let mut driver =
-            Self { messages: claimed.messages, doom, suspect, ..Self::new(place, machine, position) };
+        let mut driver = Self {
+            messages: claimed.messages,
+            doom,
+            suspect,
+            meter: Meter::ReadOnce,
+            ..Self::new(place, machine, position)
+        };
         driver.settle_lost_calls();
         driver
     }
@@ -116,6 +134,7 @@ impl Driver {
             let recorded = self.commit(step, hold, now).await?;
             if !recorded.decided {
                 self.refold().await?;
+                self.meter = Meter::ReadAlways;
                 wake_at = Some(now);
             } else if recorded.held {
                 if self.live && resume_at.is_none() && self.messages > self.machine.messages_read() {
@@ -189,7 +208,7 @@ impl Driver {
             policy: &policy.policy,
             registry: &shared.registry,
             rights: rights.as_ref(),
-            funds: None,
+            funds: (self.meter == Meter::Unread).then(Funds::default),
             new_id,
         };
         while self.machine.advance(&mut env) == Need::Funds {
@@ -200,6 +219,9 @@ impl Driver {
                 )
                 .await?;
             env.funds = Some(Funds { tree, day });
+            if self.meter == Meter::ReadOnce {
+                self.meter = Meter::Unread;
+            }
         }
         Ok(())
     }

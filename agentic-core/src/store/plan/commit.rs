@@ -37,6 +37,7 @@ pub async fn write(store: &(impl RunStore + ?Sized), batch: &Batch) -> Result<Re
     let tenants = ledger.session.tenants(&Vec::from_iter(organizations)).await?;
     let taken =
         ledger.session.journals(&Vec::from_iter(commits.iter().map(|it| (it.run, it.position)))).await?;
+    ledger.load_balances(commits).await?;
     waiters.into_iter().for_each(|wait| ledger.close(wait, Verdict::FundsMoved));
 
     // Endings that cancel go first, from the top down, so nothing below them adds a child unseen.

@@ -56,6 +56,32 @@ pub(super) async fn waiters_to_wake(
 }
 
 impl Ledger<'_> {
+    /// Reads at once the accounts that these commits will move.
+    pub async fn load_balances(&mut self, commits: &[Commit]) -> Result<(), StoreError> {
+        let mut wanted: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for commit in commits {
+            let reserves = commit
+                .decision
+                .as_ref()
+                .and_then(|it| it.effects.reserve)
+                .map(|_| Account::day_of(commit.at));
+            for day in commit.settled.iter().map(|settlement| settlement.day).chain(reserves) {
+                wanted
+                    .entry(commit.run.organization)
+                    .or_default()
+                    .extend([Account::Tree(commit.root()), day]);
+            }
+        }
+        for (organization, accounts) in wanted {
+            let accounts = Vec::from_iter(accounts);
+            let stored = self.session.balances(organization, &accounts).await?;
+            self.writes
+                .balances
+                .extend(accounts.into_iter().map(|account| (organization, account)).zip(stored));
+        }
+        Ok(())
+    }
+
     async fn balance(
         &mut self,
         organization: OrganizationId,
