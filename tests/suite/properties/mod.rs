@@ -1,6 +1,7 @@
 //! Invariants, pinned by generated cases. The seed is fixed; set `PROPTEST_RNG_SEED` and
 //! `PROPTEST_CASES` to search further.
 
+mod agents;
 mod conditions;
 mod lifecycle;
 mod machine;
