@@ -34,7 +34,7 @@ install_from_debian() {
     local apt=(-qq -o Dir::State::Lists="$state"/lists -o Dir::Cache="$state" -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)")
     apt-get "${apt[@]}" update || true
     if [[ $1 == postgresql ]]; then
-        packages=("$(apt-cache "${apt[@]}" depends postgresql | grep -om1 'postgresql-[0-9]\+')") || return 1
+        packages=("$(apt-cache "${apt[@]}" depends postgresql | sed -n 's/.*Depends: \(postgresql-[0-9]*\)$/\1/p')")
     fi
     apt-get "${apt[@]}" install --yes --download-only --reinstall --no-install-recommends "${packages[@]}" || return 1
     for archive in "$state"/archives/*.deb; do

@@ -24,6 +24,14 @@ impl Signals {
         }
     }
 
+    /// Runs a set-up that a signal may cut short. Dropping it kills any server that it started.
+    pub async fn during<T>(&mut self, set_up: impl Future<Output = Outcome<T>>) -> Outcome<T> {
+        tokio::select! {
+        outcome = set_up => outcome,
+        () = self.next() => Err(Failure::failed("interrupted", "stopped by a signal")),
+        }
+    }
+
     /// Stops a worker gracefully, unless a second signal comes first.
     pub async fn stop(&mut self, worker: &Worker) -> Outcome<()> {
         view::note("Stopping once the calls in flight have settled. Signal again to kill them.");

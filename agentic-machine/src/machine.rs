@@ -28,6 +28,9 @@ pub struct Environment<'a> {
     pub rights: Option<&'a Scopes>,
     /// The balances that the run draws on, once the machine has asked for them.
     pub funds: Option<Funds>,
+    /// Whether to reserve without asking for them, as if nothing were spent. That can only ask for
+    /// too much, which the commit refuses.
+    pub assume_room: bool,
     /// A source of UUIDv7s.
     pub new_id: &'a mut (dyn FnMut() -> Uuid + Send),
 }

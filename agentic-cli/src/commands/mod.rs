@@ -11,11 +11,12 @@ use agentic_runtime::{Builder, RunFilter, Runtime, Verdict};
 use crate::arguments::{Command, Options};
 use crate::outcome::{Failure, Outcome};
 use crate::project;
+use crate::signals::Signals;
 
 pub async fn dispatch(options: &Options, command: Command) -> Outcome {
     match command {
-        Command::Check => publish::check(options).await,
-        Command::Apply => publish::apply(options).await,
+        Command::Check => Signals::listen()?.during(publish::check(options)).await,
+        Command::Apply => Signals::listen()?.during(publish::apply(options)).await,
         Command::Run(request) => run::run(options, request).await,
         Command::Work { until_idle } => work::work(options, until_idle).await,
         Command::Runs { status, roots, before, limit } => {

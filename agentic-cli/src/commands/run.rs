@@ -23,7 +23,8 @@ pub async fn run(options: &Options, request: arguments::Run) -> Outcome {
     let (mut project, actor) = (Project::load(options)?, actor(options));
     let progress = Progress::default();
     project.stream = Some(progress.stream());
-    let (runtime, applied) = project.apply().await?;
+    let mut signals = Signals::listen()?;
+    let (runtime, applied) = signals.during(project.apply()).await?;
     publish::changes(&applied).for_each(view::note);
 
     let (name, key) = (request.name.as_str(), request.key.unwrap_or_else(|| Uuid::now_v7().to_string()));
@@ -48,7 +49,7 @@ pub async fn run(options: &Options, request: arguments::Run) -> Outcome {
         }
         return Ok(Exit::Done);
     }
-    let follower = attend(&runtime, &actor, &run, progress, options).await?;
+    let follower = attend(&runtime, &actor, &run, progress, signals, options).await?;
     let run = follower.run();
     view::standing(&follower, &inbox::all(&runtime, &actor, Some(run.id)).await?, runtime.now())
         .into_iter()
@@ -67,10 +68,11 @@ async fn attend(
     actor: &Actor,
     run: &Run,
     mut progress: Progress,
+    mut signals: Signals,
     options: &Options,
 ) -> Outcome<Follower> {
     let mut follower = runtime.follow(actor, run.id).await??;
-    let (worker, mut signals) = (runtime.worker_for(run.key()), Signals::listen()?);
+    let worker = runtime.worker_for(run.key());
     let can_ask = !options.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
     loop {
         let interrupted = watch(&worker, &mut signals, &mut follower, &mut progress).await?;

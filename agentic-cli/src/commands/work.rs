@@ -17,7 +17,8 @@ pub const HORIZON: Duration = Duration::from_secs(60);
 pub async fn work(options: &Options, until_idle: bool) -> Outcome {
     let mut project = Project::host(options)?;
     project.require_clean()?;
-    let (runtime, mut signals) = (project.runtime(store(options).await?).await?, Signals::listen()?);
+    let mut signals = Signals::listen()?;
+    let runtime = signals.during(async { project.runtime(store(options).await?).await }).await?;
     let worker = if until_idle { runtime.worker() } else { runtime.spawn_worker() };
     view::note(if until_idle { "Working until idle." } else { "Working. Stop with Ctrl-C." });
     let working = worker.clone();

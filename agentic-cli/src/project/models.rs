@@ -25,7 +25,7 @@ impl Keys for Variable {
         let key = std::env::var(&self.0).ok().filter(|key| !key.trim().is_empty());
         key.map(Some).ok_or_else(|| ModelError::Refused {
             code: "model_unauthorized",
-            message: "the variable that `api_key_env` names is not set".into(),
+            message: "the variable that `api_key_env` names is empty or not set".into(),
         })
     }
 }
@@ -34,7 +34,8 @@ impl Keys for Variable {
 pub fn read_variable(field: &Field<'_>) -> Option<String> {
     match field.prose()? {
         name if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => Some(name.to_owned()),
-        _ => field.refuse(Code::InvalidValue, "this is the name of an environment variable, not its value"),
+        _ => field
+            .refuse(Code::InvalidValue, "this must be the name of an environment variable, not its value"),
     }
 }
 

@@ -48,6 +48,8 @@ impl Problem {
             .chain(Some(path.to_string()).filter(|it| !it.is_empty()))
             .collect::<Vec<_>>()
             .join(".");
+        // People paste a key where its variable's name belongs, or into a URL, so such a line is not quoted.
+        let may_be_secret = ["api_key", "bearer_token", "base_url"].iter().any(|key| path.contains(key));
         let (line, column, excerpt) = Default::default();
         let problem = Self {
             code,
@@ -60,7 +62,8 @@ impl Problem {
             column,
             excerpt,
         };
-        problem.at(file.map_or("", |file| file.document.text()), span)
+        let problem = problem.at(file.map_or("", |file| file.document.text()), span);
+        if may_be_secret { Self { excerpt: None, ..problem } } else { problem }
     }
 
     pub fn of_file(path: &Path, code: Code, message: String) -> Self {

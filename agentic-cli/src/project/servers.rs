@@ -34,6 +34,9 @@ pub fn read_server(field: &Field<'_>) -> Option<McpServer> {
     let map = field.mapping(&["name", "command", "url", "bearer_token_env", "start_timeout_s", "tools"])?;
     let name = map.required("name")?.name()?.to_owned();
     let address = match (map.optional("command"), map.optional("url")) {
+        (Some(_), None) if let Some(token) = map.optional("bearer_token_env") => {
+            return token.refuse(Code::InvalidValue, "only a server with a `url` takes a token");
+        }
         (Some(command), None) => Address::Command(read_command(&command)?),
         (None, Some(url)) => Address::Url(url.prose()?.to_owned()),
         _ => return field.refuse(Code::InvalidValue, "a server has either a `command` or a `url`"),
@@ -43,7 +46,12 @@ pub fn read_server(field: &Field<'_>) -> Option<McpServer> {
         let tool_map = tool.mapping(&[&["name"][..], &CONTRACT_KEYS].concat())?;
         // It is read now for its mistakes, and again once the server has listed the tool.
         read_contract(&tool_map, &mut ToolSpec::new("", Schema::try_from(json!({})).ok()?));
-        contracts.push((format!("{name}.{}", tool_map.required("name")?.name()?), tool.value.clone()));
+        let own = tool_map.required("name")?;
+        let whole = format!("{name}.{}", own.name()?);
+        if contracts.iter().any(|(earlier, _)| *earlier == whole) {
+            return own.refuse(Code::Duplicate, "this tool is already in the list");
+        }
+        contracts.push((whole, tool.value.clone()));
     }
     Some(McpServer {
         token_variable: map.optional("bearer_token_env").and_then(|it| read_variable(&it)),
@@ -78,11 +86,12 @@ impl McpServer {
         let mut tools = listed.map_err(|error| Failure::failed("mcp_unavailable", error))?;
         for (name, contract) in &self.contracts {
             let Some(position) = tools.iter().position(|tool| tool.name() == name) else {
-                let near = nearest(name, tools.iter().map(Tool::name));
+                let own = |whole: &str| whole[self.name.len() + 1..].to_owned();
+                let near = nearest(name, tools.iter().map(Tool::name)).map(own);
                 let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
                 return Err(Failure::refused(
                     "invalid",
-                    format!("the MCP server has no tool `{name}`{hint}"),
+                    format!("the MCP server `{}` has no tool `{}`{hint}", self.name, own(name)),
                 ));
             };
             let report = Report::default();

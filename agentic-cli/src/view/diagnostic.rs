@@ -16,7 +16,7 @@ pub fn diagnostic(problem: &Problem) -> String {
                 .path(file)
                 .annotation(AnnotationKind::Primary.span(span.clone())),
         ),
-        (Some(file), ..) => group.element(Origin::path(file)),
+        (Some(file), _, line) => group.element(line.into_iter().fold(Origin::path(file), Origin::line)),
         (None, ..) => {
             let place = problem.definition.iter().map(|name| {
                 format!("in `{name}`, which is published but not in this folder {}", problem.path)

@@ -52,7 +52,9 @@ pub fn standing(follower: &Follower, inbox: &[Wait], now: Timestamp) -> Vec<Stri
     let mut headline = paint(style(run.status(), partial.is_some()).bold(), run.status());
     headline += &match &run.lifecycle.state {
         State::Succeeded { result, at } => {
-            let short = partial.map(|reason| format!(" in part ({reason})")).unwrap_or_default();
+            let short = partial
+                .map(|reason| format!(" in part ({reason}: {})", plain(&result.summary)))
+                .unwrap_or_default();
             let cut =
                 if result.truncated { "; some of the output was too large, and was dropped" } else { "" };
             format!("{short} in {}{cut}", duration(at.since(run.lifecycle.started_at.unwrap_or(*at))))

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use crate::examples::copy_of;
@@ -102,7 +103,7 @@ fn run_streams_text_and_calls_and_ends_with_tokens_and_cost() {
 #[test]
 fn a_bad_or_missing_key_fails_at_once_and_says_so() {
     let (p, _) = support(|config| config);
-    for (key, why) in [("sk-wrong", "401"), ("", "`api_key_env` names is not set")] {
+    for (key, why) in [("sk-wrong", "401"), ("", "`api_key_env` names is empty")] {
         let ran = finish(keyed(&p, RUN, key), "");
         assert!(
             ran.exit == 1 && ran.stderr.contains("model_unauthorized") && ran.stderr.contains(why),
@@ -120,11 +121,31 @@ fn a_model_or_a_server_that_cannot_be_used_is_named_by_check() {
             2,
             "needs a `base_url`",
         ),
+        ("mcp_servers: [{name: f, command: [x], tools: [{name: a}, {name: a}]}]", 2, "already in the list"),
+        ("mcp_servers: [{name: f, url: u, bearer_token_env: sk-pasted}]", 2, "must be the name"),
         ("mcp_servers: [{name: files}]", 2, "either a `command` or a `url`"),
         ("mcp_servers: [{name: files, command: [./absent]}]", 1, "the MCP server `files`: "),
     ] {
         p.write("agentic.yaml", config);
         let ran = p.run("check");
-        assert!(ran.exit == exit && ran.stderr.contains(why), "{ran:?}");
+        assert!(ran.exit == exit && ran.stderr.contains(why) && !ran.stderr.contains("pasted"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_signal_while_a_server_starts_leaves_no_process() {
+    let p = Project::new();
+    p.write(
+        "agentic.yaml",
+        "mcp_servers: [{name: slow, command: [sh, -c, 'echo $$ > pid; exec sleep 100']}]",
+    );
+    for command in ["check", "work", "run main"] {
+        p.write("pid", "");
+        let mut running = p.spawn(command);
+        until(|| !p.lines("pid").is_empty());
+        kill_process(Pid::from_child(&running.0), Signal::INT).unwrap();
+        assert_eq!(running.0.wait().unwrap().code(), Some(1));
+        let status = format!("/proc/{}/status", p.lines("pid")[0]);
+        until(|| !std::fs::read_to_string(&status).is_ok_and(|it| !it.contains("zombie")));
     }
 }

@@ -7,7 +7,7 @@ use agentic_core::journal::{Fact, Site};
 use agentic_core::limits::{LEAST_OUTPUT_TOKENS, PAYLOAD_BYTES};
 use agentic_core::registry::Retry;
 use agentic_core::run::{ErrorClass, PartialReason, RunError, RunResult, Transition};
-use agentic_core::{Money, bound, json};
+use agentic_core::{Money, bound, head, json};
 use serde_json::{Value, json};
 
 use super::call::Asker;
@@ -45,11 +45,12 @@ fn parse(text: &str) -> Result<Value, String> {
 fn answer(agent: &Agent, reply: &Reply) -> Result<Value, RunError> {
     let invalid = |why| RunError::business("output_invalid", format!("the answer {why}"));
     let Some(schema) = &agent.output_schema else {
-        let cut = "the model's answer was cut at its `max_output_tokens`".to_owned();
-        return if reply.cut {
-            Err(limit_reached("max_output_tokens", cut))
-        } else {
-            Ok(json!({"text": reply.text}))
+        let (output, cut) =
+            (json!({"text": reply.text}), "the model's answer was cut at its `max_output_tokens`");
+        return match json::size(&output) {
+            _ if reply.cut => Err(limit_reached("max_output_tokens", cut.into())),
+            0..=PAYLOAD_BYTES => Ok(output),
+            _ => Err(limit_reached("output_too_large", format!("the answer is over {PAYLOAD_BYTES} bytes"))),
         };
     };
     if reply.cut {
@@ -60,7 +61,16 @@ fn answer(agent: &Agent, reply: &Reply) -> Result<Value, RunError> {
     let text = fenced.map_or(text, |text| text.trim_start_matches("json"));
     let output = parse(text).map_err(|why| invalid(format!("is {why}")))?;
     schema.check(&output).map_err(|why| invalid(format!("does not fit its schema: {why}")))?;
+    if json::size(&output) > PAYLOAD_BYTES {
+        return Err(invalid(format!("is over {PAYLOAD_BYTES} bytes")));
+    }
     Ok(output)
+}
+
+/// As much of a text as a run's output holds.
+fn text_so_far(text: &str) -> Value {
+    let escapes = json::size(&json!({ "text": text })) - text.len();
+    json!({"text": head(text, PAYLOAD_BYTES.saturating_sub(escapes)).as_deref().unwrap_or(text)})
 }
 
 impl Decider<'_, '_> {
@@ -138,7 +148,7 @@ impl Decider<'_, '_> {
             conversation.counted.unwrap_or_else(|| unseen() + FRAMING_TOKENS) + conversation.uncounted;
         let mut output = agent.max_output_tokens;
         if !spec.price.worst_case(input, output).is_zero() {
-            let affordable = spec.price.output_within(self.funds()?.unspent(self.budget()), input);
+            let affordable = spec.price.output_within(self.funds_to_reserve()?.unspent(self.budget()), input);
             // Less than this is no use, so the reservation is left too large, and is refused.
             output = output.min(affordable.max(LEAST_OUTPUT_TOKENS));
         }
@@ -195,8 +205,7 @@ impl Decider<'_, '_> {
             (None, _) => return None,
             _ if self.machine.state.has_unsettled_call() => return None,
             (Some(stop), Some(reply)) if stop.class == ErrorClass::Ceiling => {
-                let so_far =
-                    if agent.output_schema.is_some() { json!({}) } else { json!({"text": reply.text}) };
+                let so_far = if agent.output_schema.is_some() { json!({}) } else { text_so_far(&reply.text) };
                 (Ok(so_far), stop.partial_reason)
             }
             (Some(error), _) => return Some(Err(error.clone())),

@@ -170,7 +170,7 @@ impl Decider<'_, '_> {
         if cost.is_zero() {
             return Ok(());
         }
-        let (budget, funds) = (self.budget(), self.funds()?);
+        let (budget, funds) = (self.budget(), self.funds_to_reserve()?);
         match funds.room(cost, budget) {
             Room::Enough => self.machine.step.effects.reserve.get_or_insert((Money::ZERO, budget)).0 += cost,
             Room::Blocked => return Err(Halt::Blocked(cost)),

@@ -32,7 +32,7 @@ impl Decider<'_, '_> {
         };
         check_input(&input).and_then(|()| child.accepts(&input)).map_err(refused)?;
         if self.env.policy.day_cap.is_some()
-            && agentic_policy::day_is_spent(self.env.policy, self.funds()?.day)
+            && agentic_policy::day_is_spent(self.env.policy, self.after_step(self.env.funds)?.day)
         {
             return Err(RunError::ceiling(
                 PartialReason::BudgetExhausted,

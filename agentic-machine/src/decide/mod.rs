@@ -167,9 +167,14 @@ impl<'a, 'e> Decider<'a, 'e> {
         agentic_policy::budget(self.env.policy, &self.machine.run, self.ceilings)
     }
 
+    /// The balances to reserve against. Only a reservation may rest on an assumption, since the commit checks it.
+    fn funds_to_reserve(&self) -> Result<Funds, Halt> {
+        self.after_step(self.env.funds.or(self.env.assume_room.then(Funds::default)))
+    }
+
     /// The balances as they will be once this step is stored.
-    fn funds(&self) -> Result<Funds, Halt> {
-        let (mut funds, step) = (self.env.funds.ok_or(Halt::NeedFunds)?, &self.machine.step);
+    fn after_step(&self, stored: Option<Funds>) -> Result<Funds, Halt> {
+        let (mut funds, step) = (stored.ok_or(Halt::NeedFunds)?, &self.machine.step);
         for settlement in &step.settled {
             funds.tree.settle(settlement);
             if settlement.day == Account::day_of(self.env.now) {

@@ -143,6 +143,7 @@ impl Shared {
             registry: &self.registry,
             rights: None,
             funds: None,
+            assume_room: false,
             new_id,
         };
         let mut start = startable.program.start(root, request.input.clone(), &mut env);

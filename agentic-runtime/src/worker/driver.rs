@@ -24,8 +24,7 @@ use crate::{Shared, tool};
 /// How long a run rests when its policy, its meter or its actor's rights cannot be read.
 const REST: Duration = Duration::from_secs(2);
 
-/// When the balances are read before a step. Otherwise the machine is told that they are zero, which
-/// can only make it ask for too much, and the commit refuses that.
+/// When the balances are read before a reservation, rather than left for the commit to check.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Meter {
     Unread,
@@ -208,7 +207,8 @@ impl Driver {
             policy: &policy.policy,
             registry: &shared.registry,
             rights: rights.as_ref(),
-            funds: (self.meter == Meter::Unread).then(Funds::default),
+            funds: None,
+            assume_room: self.meter == Meter::Unread,
             new_id,
         };
         while self.machine.advance(&mut env) == Need::Funds {

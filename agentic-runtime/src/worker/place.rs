@@ -101,6 +101,7 @@ impl Place {
                 registry: &shared.registry,
                 rights: None,
                 funds: None,
+                assume_room: false,
                 new_id,
             };
             let mut machine = Machine::new(program.clone(), start.run.clone());

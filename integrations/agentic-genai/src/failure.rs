@@ -104,6 +104,7 @@ fn classify(status: u16, body: &Value, retry_after: Option<Duration>) -> ModelEr
             refused("model_refused", format!("the provider answered {status}, a redirect: set its base URL"))
         }
         _ if status == 413 || says(TOO_LONG) => refused("context_too_long", message),
+        404 => refused("model_refused", format!("{message}; check the model's name and the base URL")),
         _ => refused("model_refused", message),
     }
 }

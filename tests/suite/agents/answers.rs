@@ -55,6 +55,12 @@ on_each_store! {
         assert_eq!(w.play([assistant()]).await.partial(), (LimitReached, json!({"text": "Once upon a"})));
     }
 
+    async fn an_answer_too_large_for_a_run_keeps_its_head_and_is_no_full_success(w) {
+        w.script([say("A line.\n".repeat(5000))]);
+        let (reason, output) = w.play([assistant()]).await.partial();
+        assert!(reason == LimitReached && output["text"].as_str().is_some_and(|it| it.len() > 20_000 && it.ends_with("40000 bytes]")));
+    }
+
     async fn e079_a_second_segment_keeps_its_brief(w) {
         w.set_policy(rule("write", "require_approval")).await;
         let model = w.script([ask([("write", named("a"))]), say("Done.")]);

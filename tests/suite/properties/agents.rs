@@ -100,7 +100,7 @@ proptest! {
         let (mut now, mut funds) = (Timestamp::from_micros(0), Funds::default());
         let actor = Actor::user(OrganizationId::PLATFORM, "somebody").with_scopes(["*"]);
         let origin = Root { actor: &actor, source: Source::Api, key: Digest::default(), conversation_id: None };
-        let mut env = Environment { now, policy: &Policy::default(), registry: &registry, rights: None, funds: None, new_id: &mut Uuid::nil };
+        let mut env = Environment { now, policy: &Policy::default(), registry: &registry, rights: None, funds: None, assume_room: false, new_id: &mut Uuid::nil };
         let mut stored = program.start(origin, json!({}), &mut env).run;
         let (mut machine, mut journal) = (Machine::new(program.clone(), stored.clone()), Vec::new());
         let (mut in_flight, mut open): (Vec<Call>, Vec<Wait>) = Default::default();
@@ -134,7 +134,7 @@ proptest! {
             let [step, twin] = [&mut machine, &mut replayed].map(|machine| {
                 let mut ids = Rng::with_seed(ids);
                 let new_id = &mut || Uuid::from_u128(ids.u128(..));
-                let mut env = Environment { now, policy: &policy, registry: &registry, rights: None, funds: Some(funds), new_id };
+                let mut env = Environment { now, policy: &policy, registry: &registry, rights: None, funds: Some(funds), assume_room: false, new_id };
                 assert_eq!(machine.advance(&mut env), Need::Nothing);
                 machine.take_step()
             });

@@ -102,7 +102,7 @@ proptest! {
     fn e042_a_run_means_the_same_whatever_crashes_and_whatever_order_its_answers_come_in(root in tree(), seed in any::<u64>()) {
         let ((program, registry), policy, mut dice) = (program(&root), Policy::default(), fastrand::Rng::with_seed(seed));
         let new_id = &mut Uuid::nil;
-        let mut env = Environment { now: Timestamp::from_micros(0), policy: &policy, registry: &registry, rights: None, funds: None, new_id };
+        let mut env = Environment { now: Timestamp::from_micros(0), policy: &policy, registry: &registry, rights: None, funds: None, assume_room: false, new_id };
         let actor = Actor::user(OrganizationId::PLATFORM, "somebody").with_scopes(["*"]);
         let origin = Root { actor: &actor, source: Source::Api, key: Digest::default(), conversation_id: None };
         let mut stored = program.start(origin, json!({"yes": true}), &mut env).run;
