@@ -49,7 +49,9 @@ async fn connect(pool: &PgPool) -> Result<PgConnection, StoreError> {
         ))
     };
     match tokio::time::timeout(CONNECT_TIMEOUT, options.connect()).await {
-        Ok(connected) => connected.map_err(|error| failed(error.to_string())),
+        Ok(connected) => connected.map_err(|error| {
+            failed(error.as_database_error().map_or(error.to_string(), |it| it.message().into()))
+        }),
         Err(_) => Err(failed(format!("no answer in {CONNECT_TIMEOUT:?}"))),
     }
 }
