@@ -54,7 +54,9 @@ pub fn read_server(field: &Field<'_>) -> Option<McpServer> {
         contracts.push((whole, tool.value.clone()));
     }
     Some(McpServer {
-        token_variable: map.optional("bearer_token_env").and_then(|it| read_variable(&it)),
+        token_variable: map
+            .optional("bearer_token_env")
+            .map_or(Some(None), |it| read_variable(&it).map(Some))?,
         start_timeout: seconds(&map, "start_timeout_s", 0.001, CALL_SECONDS),
         name,
         address,
