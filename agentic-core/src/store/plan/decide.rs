@@ -56,16 +56,14 @@ pub async fn decide(
     let Some(wait) = ledger.session.wait(wait.organization_id, wait.id).await? else {
         return Ok(Err(DecisionRefusal::NotFound));
     };
-    Ok(Err(match wait.closed.clone() {
-        Some(Closed { verdict: Verdict::Cancelled, .. }) => DecisionRefusal::Cancelled,
-        Some(Closed { verdict: Verdict::Expired, .. }) => DecisionRefusal::Expired(wait.expires_at),
-        Some(closed) => DecisionRefusal::AlreadyDecided(Box::new(closed)),
-        None if ledger.now > wait.expires_at => DecisionRefusal::Expired(wait.expires_at),
-        None => {
-            let decided =
-                ledger.close_as(wait, Closed { verdict, by: Some(by.clone()), comment, at: ledger.now });
-            ledger.commit().await?;
-            return Ok(Ok(decided));
-        }
-    }))
+    let answer = match wait.closed.clone() {
+        Some(Closed { verdict: Verdict::Cancelled, .. }) => Err(DecisionRefusal::Cancelled),
+        Some(Closed { verdict: Verdict::Expired, .. }) => Err(DecisionRefusal::Expired(wait.expires_at)),
+        Some(closed) => Err(DecisionRefusal::AlreadyDecided(Box::new(closed))),
+        None if ledger.now > wait.expires_at => Err(DecisionRefusal::Expired(wait.expires_at)),
+        None => Ok(ledger.close_as(wait, Closed { verdict, by: Some(by.clone()), comment, at: ledger.now })),
+    };
+    // A refusal commits too. A dropped transaction keeps the run's lock a moment longer, and a claim would skip it.
+    ledger.commit().await?;
+    Ok(answer)
 }
