@@ -90,7 +90,13 @@ pub enum Command {
     /// List what waits for a person
     Approvals,
     /// Approve an item of the inbox
-    Approve(Decision),
+    Approve {
+        #[command(flatten)]
+        decision: Decision,
+        /// Replace editable keys of its input with those in this JSON file, or - for standard input
+        #[arg(long, value_name = "FILE")]
+        edit: Option<PathBuf>,
+    },
     /// Reject an item of the inbox
     Reject(Decision),
     /// Settle an item of the inbox for a call whose effect is unknown

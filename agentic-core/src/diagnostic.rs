@@ -30,7 +30,7 @@ words! {
         InvalidReference = "invalid_reference",
         /// A reference names no node of the workflow.
         UnknownNode = "unknown_node",
-        /// A reference names a node that has no output.
+        /// A reference names something that its node never has, such as the output of a wait.
         NoOutput = "no_output",
         /// A reference names a node that cannot have finished in time.
         UnreachableReference = "unreachable_reference",
@@ -68,6 +68,8 @@ words! {
         DepthExceeded = "depth_exceeded",
         /// A workflow's stored scopes no longer match what it calls.
         StaleScopes = "stale_scopes",
+        /// A branch of a `parallel` node could end the workflow while its siblings are at work.
+        EndInParallel = "end_in_parallel",
         /// The node cannot be wide.
         FanoutNotAllowed = "fanout_not_allowed",
         /// A wide tool's items may take too long.

@@ -60,6 +60,8 @@ words! {
         Event = "event",
         /// A `wait` node, for a time. Nothing else can end it, so it has no row.
         Delay = "delay",
+        /// An event of the workflow's `cancel_on`. It has no site, and holds nothing up.
+        CancelOn = "cancel_on",
     }
 }
 
@@ -149,7 +151,7 @@ pub enum Fact {
     },
     /// A node started a child run.
     ChildStarted {
-        /// The node.
+        /// The node, or its item.
         site: Site,
         /// The child.
         id: RunId,

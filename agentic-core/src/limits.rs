@@ -12,7 +12,7 @@ pub const DOCUMENT_BYTES: usize = MIB;
 pub const DEFINITIONS_PER_CALL: usize = 1000;
 /// The size of one frozen definition.
 pub const SNAPSHOT_BYTES: usize = 256 * KIB;
-/// The size of a run's input, of its output, of an event's data, and of a tool's output unless the tool says otherwise.
+/// The size of a run's input, of its output, of an event's data, of a person's edit, and of a tool's output unless the tool says otherwise.
 pub const PAYLOAD_BYTES: usize = 32 * KIB;
 /// The size of one call's arguments, once their references are resolved.
 pub const ARGUMENT_BYTES: usize = 4 * MIB;
@@ -36,7 +36,7 @@ pub const NAME_CHARS: usize = 200;
 pub const NODE_ID_CHARS: usize = 410;
 /// The length of an error's message, in characters. A longer one is cut.
 pub const MESSAGE_CHARS: usize = 2000;
-/// How deep `sequence`, `parallel` and `branch` may nest.
+/// How deep `sequence`, `parallel`, `branch` and the handlers of approvals may nest.
 pub const CONTAINER_DEPTH: usize = 10;
 /// How many workflows deep a tree may be, counting its root.
 pub const WORKFLOW_DEPTH: usize = 3;
@@ -48,6 +48,8 @@ pub const FANOUT: u32 = 200;
 pub const FANOUT_CONCURRENCY: u32 = 20;
 /// The time that all the items of a wide tool may take: a budget of 120 seconds, less 10 of headroom.
 pub const FANOUT_SECONDS: u64 = 110;
+/// How many events a workflow's `cancel_on` may list. Each is a row for every run.
+pub const CANCEL_EVENTS: usize = 16;
 /// The longest run, wait or approval: 30 days.
 pub const DURATION_SECONDS: u64 = 30 * 24 * 3600;
 /// The longest tool call: one hour.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::diagnostic::{Code, Path};
-use crate::language::{Condition, Namespace, Target};
+use crate::language::{Condition, Eligibility, Namespace, Target};
 use crate::run::Lane;
 use crate::{Ceilings, Money, OrganizationId, RunId, Scope, Timestamp, limits, reader::Field, words};
 
@@ -39,6 +39,8 @@ pub struct Rule {
     pub effect: Effect,
     /// How long its approvals stay open.
     pub approval_ttl: Duration,
+    /// Who may decide them.
+    pub eligibility: Eligibility,
 }
 
 /// How many runs of each lane workers may hold at once, across all processes.
@@ -131,7 +133,9 @@ impl Policy {
 
 impl Rule {
     fn read(field: &Field<'_>) -> Option<Self> {
-        let map = field.mapping(&["name", "action", "definition", "when", "effect", "approval_ttl_s"])?;
+        const OF_APPROVALS: [&str; 3] = ["approval_ttl_s", "approver_scope", "allow_self"];
+        let map = field
+            .mapping(&[&["name", "action", "definition", "when", "effect"][..], &OF_APPROVALS].concat())?;
         let name = map
             .optional("name")
             .and_then(|name| name.name())
@@ -140,14 +144,15 @@ impl Rule {
         let definition = map.optional("definition").and_then(|target| Target::read(&target));
         let when = map.optional("when").and_then(|when| Condition::read(&when, Namespace::Rule));
         let effect = map.required("effect")?.word()?;
-        let ttl_s = match map.optional("approval_ttl_s") {
-            None => 24 * 3600,
-            Some(ttl) if effect == Effect::RequireApproval => ttl.whole(1..=limits::DURATION_SECONDS)?,
-            Some(ttl) => {
-                return ttl.refuse(Code::UnknownKey, "only a `require_approval` rule takes this key");
-            }
-        };
-        let approval_ttl = Duration::from_secs(ttl_s);
+        if let Some(misplaced) = OF_APPROVALS.iter().find_map(|key| map.optional(key))
+            && effect != Effect::RequireApproval
+        {
+            return misplaced.refuse(Code::UnknownKey, "only a `require_approval` rule takes this key");
+        }
+        let ttl_s = map
+            .optional("approval_ttl_s")
+            .map_or(Some(24 * 3600), |it| it.whole(1..=limits::DURATION_SECONDS));
+        let eligibility = Eligibility::read(&map);
         Some(Self {
             name,
             path: field.path.clone(),
@@ -155,7 +160,8 @@ impl Rule {
             definition,
             when,
             effect,
-            approval_ttl,
+            approval_ttl: Duration::from_secs(ttl_s?),
+            eligibility,
         })
     }
 }

@@ -37,7 +37,7 @@ pub struct Snapshot {
 pub enum Body {
     /// A workflow.
     Workflow {
-        /// Its `root`, `result` and `input_schema`, as published.
+        /// Its `root`, `result`, `input_schema` and `cancel_on`, as published.
         config: Value,
         /// The snapshot of each definition that its nodes name.
         children: BTreeMap<DefinitionId, Digest>,
@@ -82,7 +82,7 @@ pub struct Frozen {
     pub kind: Kind,
     /// The snapshot as canonical JSON.
     pub text: Arc<str>,
-    /// How its wait nodes match events.
+    /// How it matches events.
     pub shapes: Vec<Shape>,
 }
 

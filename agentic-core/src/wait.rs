@@ -1,12 +1,13 @@
 //! Waiting is a row. Whatever ends a wait moves its row from open, once, and tells the run.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use uuid::Uuid;
 
 use crate::funds::Budget;
+use crate::language::Eligibility;
 use crate::run::{Lifecycle, RunKey};
-use crate::{Digest, Identity, Money, OrganizationId, RunId, Timestamp, WaitId};
+use crate::{Digest, Identity, Money, OrganizationId, RunId, Scopes, Timestamp, WaitId};
 
 /// One thing that a run waits for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +45,9 @@ pub enum Request {
         rule: String,
         /// The run's input.
         input: Value,
+        /// Who may decide.
+        #[serde(default, skip_serializing_if = "Approvers::is_anyone")]
+        approvers: Approvers,
     },
     /// An `approval` node.
     Node {
@@ -53,6 +57,12 @@ pub enum Request {
         summary: String,
         /// The facts that the person judges.
         input: Value,
+        /// The keys of the input that the person may replace, each with its JSON Schema.
+        #[serde(default, skip_serializing_if = "Map::is_empty")]
+        editable: Map<String, Value>,
+        /// Who may decide.
+        #[serde(default, skip_serializing_if = "Approvers::is_anyone")]
+        approvers: Approvers,
     },
     /// A rule holds one call: this tool, with these arguments, at this node.
     Call {
@@ -62,6 +72,9 @@ pub enum Request {
         tool: String,
         /// Its arguments.
         arguments: Value,
+        /// Who may decide.
+        #[serde(default, skip_serializing_if = "Approvers::is_anyone")]
+        approvers: Approvers,
     },
     /// A call never settled, and cannot safely be repeated. A person must find out what it did.
     UnknownEffect {
@@ -92,6 +105,33 @@ pub enum Request {
     },
 }
 
+/// What narrows who may decide an approval. It is fixed when the approval opens.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Approvers {
+    /// The scopes that they need, on top of the usual ones.
+    pub scopes: Scopes,
+    /// The actor who started the run's tree, if that actor may not decide.
+    pub except: Option<Identity>,
+}
+
+impl Approvers {
+    /// Those who meet every one of these demands, for a run that `starter` started.
+    pub fn meeting<'e>(demands: impl IntoIterator<Item = &'e Eligibility>, starter: &Identity) -> Self {
+        let mut approvers = Self::default();
+        for Eligibility { approver_scope, allow_self } in demands {
+            approvers.scopes.extend(approver_scope);
+            if !allow_self {
+                approvers.except = Some(starter.clone());
+            }
+        }
+        approvers
+    }
+
+    fn is_anyone(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 impl Request {
     /// The one topic of all waits for funds.
     pub fn funds_topic() -> Digest {
@@ -115,9 +155,25 @@ impl Request {
         }
     }
 
+    /// What narrows who may decide it, if it is an approval.
+    pub fn approvers(&self) -> Option<&Approvers> {
+        match self {
+            Self::Admission { approvers, .. }
+            | Self::Node { approvers, .. }
+            | Self::Call { approvers, .. } => Some(approvers),
+            _ => None,
+        }
+    }
+
+    /// Whether this actor may not decide it, for having started its run.
+    pub fn bars(&self, actor: &Identity) -> bool {
+        self.approvers().is_some_and(|approvers| approvers.except.as_ref() == Some(actor))
+    }
+
     /// Whether a person may answer it in this way.
     pub fn takes(&self, verdict: &Verdict) -> bool {
         match self {
+            Self::Node { editable, .. } if matches!(verdict, Verdict::Edited(_)) => !editable.is_empty(),
             Self::Admission { .. } | Self::Node { .. } | Self::Call { .. } => {
                 matches!(verdict, Verdict::Approved | Verdict::Rejected)
             }
@@ -135,6 +191,8 @@ impl Request {
 pub enum Verdict {
     /// A person said yes.
     Approved,
+    /// A person said yes, with this mapping in place of the same keys of the input.
+    Edited(Value),
     /// A person said no.
     Rejected,
     /// A person found that the call took effect, with this result.
@@ -158,6 +216,7 @@ impl Verdict {
     pub fn describe(&self) -> &'static str {
         match self {
             Self::Approved => "approved",
+            Self::Edited(_) => "approved with an edit",
             Self::Rejected => "rejected",
             Self::Done(_) => "resolved as done",
             Self::Retry => "resolved to be retried",

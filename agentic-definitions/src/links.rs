@@ -45,6 +45,10 @@ fn node(value: Option<&mut Value>, visit: &mut impl FnMut(&mut String)) {
             items(value, "cases").for_each(|case| node(case.get_mut("then"), visit));
             node(value.get_mut("default"), visit);
         }
+        Some("approval") => {
+            node(value.get_mut("on_reject"), visit);
+            node(value.get_mut("on_expire"), visit);
+        }
         _ => {}
     }
 }

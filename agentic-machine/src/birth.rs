@@ -104,9 +104,10 @@ impl Program {
                 run.due_at = None;
                 Some(Transition::Fail(denied(why)))
             }
-            Permit::Ask { rule, ttl } => {
+            Permit::Ask { rule, ttl, approvers } => {
                 let (id, expires_at, kind) = (WaitId((env.new_id)()), now + ttl, WaitKind::Admission);
-                let request = Request::Admission { rule: rule.to_owned(), input: run.input.clone() };
+                let request =
+                    Request::Admission { rule: rule.to_owned(), input: run.input.clone(), approvers };
                 approval = Some(wait_row(&run, id, None, request, now, expires_at));
                 let site = Site::default();
                 decision = Facts::encode(&[Fact::WaitOpened {

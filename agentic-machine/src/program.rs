@@ -32,7 +32,9 @@ pub struct Program {
 pub(crate) struct Agent {
     pub model: ModelChoice,
     pub max_output_tokens: u32,
-    instructions: String,
+    /// The system block with no brief, and where in it a brief goes.
+    pub system: Arc<str>,
+    brief_at: usize,
     pub tools: Arc<[ToolContract]>,
     pub context: ContextPolicy,
     pub output_schema: Option<Schema>,
@@ -43,10 +45,15 @@ impl Agent {
         let Body::Agent { model, instructions, tools, context_policy, output_schema } = body else {
             return None;
         };
+        let shape = output_schema.clone().map(|schema| {
+            let schema = json::canonical(schema);
+            format!("\n\n## Answer\nGive your final answer as JSON alone, to fit this JSON Schema:\n{schema}")
+        });
         Some(Self {
             max_output_tokens: model.max_output_tokens?,
             model,
-            instructions,
+            brief_at: instructions.len(),
+            system: (instructions + &shape.unwrap_or_default()).into(),
             tools: tools.into(),
             context: context_policy,
             output_schema: output_schema.map(Schema::try_from).transpose().ok()?,
@@ -65,13 +72,9 @@ impl Agent {
         self.context.sources.iter().filter(|source| source.enabled)
     }
 
-    /// The one system block.
-    pub fn system(&self, brief: Option<&str>) -> String {
-        let shape = self.output_schema.as_ref().map(|schema| {
-            let schema = json::canonical(schema.json().clone());
-            format!("\n\n## Answer\nGive your final answer as JSON alone, to fit this JSON Schema:\n{schema}")
-        });
-        [&self.instructions, brief.unwrap_or_default(), &shape.unwrap_or_default()].concat()
+    pub fn system_with(&self, brief: &str) -> Arc<str> {
+        let (instructions, shape) = self.system.split_at(self.brief_at);
+        [instructions, brief, shape].concat().into()
     }
 
     fn missing(&self, registry: &Registry) -> Option<String> {

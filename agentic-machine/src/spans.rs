@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use crate::state::{Progress, Role, State};
+use crate::state::{Conversation, Progress, Role, State};
 use crate::{Program, Unreadable, idempotency_key};
 
 words! {
@@ -224,7 +224,7 @@ impl Trace {
             Fact::DelayEnded { id } | Fact::Received(Message::WaitClosed { id, .. }) => {
                 self.state.waits.get(id).and_then(|wait| wait.at).map(|at| at.node)
             }
-            Fact::Received(Message::ChildEnded { id, .. }) => self.state.children.get(id).copied(),
+            Fact::Received(Message::ChildEnded { id, .. }) => self.state.children.get(id).map(|at| at.node),
             Fact::CallSettled { site, .. }
             | Fact::Failed { site, .. }
             | Fact::CaseTaken { site, .. }
@@ -233,6 +233,7 @@ impl Trace {
         };
         self.state.apply(fact, when)?;
         self.draw(fact, described, when);
+        self.draw_repeats(when);
         let program = self.state.program.clone();
         for node in
             touched.into_iter().flat_map(|node| [node].into_iter().chain(program.workflow.ancestors(node)))
@@ -244,6 +245,17 @@ impl Trace {
             }
         }
         Some(())
+    }
+
+    fn draw_repeats(&mut self, when: Timestamp) {
+        let repeats = self.state.conversation.as_mut().map(|it| std::mem::take(&mut it.repeats));
+        for (at, call, told) in repeats.into_iter().flatten() {
+            let detail = format!("{} (a repeat, not made again)", call.name);
+            let span = self.begin(&Conversation::site(at), SpanKind::Tool, detail, when);
+            span.input = serde_json::from_str(&call.arguments).ok().map(Arc::new);
+            let rejected = || RunError::business("approval_rejected", "the first was rejected");
+            span.close(when, if told.failed { Err(rejected()) } else { Ok(Some(told.content.into())) });
+        }
     }
 
     fn draw(&mut self, fact: &Fact, described: Option<(SpanKind, String)>, when: Timestamp) -> Option<()> {
@@ -291,7 +303,7 @@ impl Trace {
             Fact::Forked { site, .. } if self.state.work(self.state.locate(site)?.node).is_none() => {
                 self.begin(site, SpanKind::Parallel, String::new(), when);
             }
-            Fact::WaitOpened { site, id, kind, arguments, .. } => {
+            Fact::WaitOpened { site, id, kind, arguments, .. } if *kind != WaitKind::CancelOn => {
                 let (kind, detail) = self.describe(site, *kind);
                 self.waits.insert(*id, self.spans.len());
                 self.begin(site, kind, detail, when).input = arguments.clone();
@@ -299,6 +311,8 @@ impl Trace {
             Fact::DelayEnded { id } => self.spans[self.waits.remove(id)?].close(when, Ok(None)),
             Fact::Received(Message::WaitClosed { id, closed }) => {
                 let span = &mut self.spans[self.waits.remove(id)?];
+                let node = self.state.program.workflow.find(&span.name);
+                let decision = node.and_then(|node| self.state.outputs.get(&node));
                 let by = closed.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
                 let said = format!("{}{by}", closed.verdict.describe());
                 span.close(
@@ -309,6 +323,9 @@ impl Trace {
                             Err(RunError::business("approval_expired", "nobody decided in time"))
                         }
                         Verdict::Rejected => Err(RunError::business("approval_rejected", said)),
+                        Verdict::Approved | Verdict::Edited(_) if let Some(it) = decision => {
+                            Ok(Some(it.value.clone()))
+                        }
                         _ => Ok(Some(said.into())),
                     },
                 );
@@ -336,7 +353,7 @@ impl Trace {
             },
             (Some(NodeKind::Approval(approval)), ..) => (SpanKind::Approval, approval.action.clone()),
             (Some(NodeKind::Wait(wait)), ..) => match &wait.until {
-                WaitFor::Event { event_type, .. } => (SpanKind::Wait, format!("event {event_type}")),
+                WaitFor::Event { event, .. } => (SpanKind::Wait, format!("event {}", event.event_type)),
                 WaitFor::Delay => (SpanKind::Wait, format!("delay {}s", wait.timeout_s)),
             },
             (Some(NodeKind::Work(_)), ..) => (SpanKind::Run, "not started".into()),

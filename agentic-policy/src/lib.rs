@@ -49,5 +49,7 @@ pub fn may(actor: &Actor, scope: &str, run: &Run) -> bool {
 /// The scope that the actor lacks to decide an item of the inbox. Nobody can approve a call that
 /// they could not make.
 pub fn lacks_to_decide<'w>(actor: &Actor, wait: &'w Wait) -> Option<&'w str> {
-    [Scope::APPROVAL_DECIDE].into_iter().chain(wait.request.tool()).find(|scope| !actor.scopes.allow(scope))
+    let named = wait.request.approvers().into_iter().flat_map(|approvers| approvers.scopes.iter());
+    let mut needed = [Scope::APPROVAL_DECIDE].into_iter().chain(wait.request.tool()).chain(named);
+    needed.find(|scope| !actor.scopes.allow(scope))
 }

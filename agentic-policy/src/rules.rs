@@ -5,6 +5,7 @@ use std::{cell::LazyCell, time::Duration};
 use agentic_core::language::{Reference, Root, Truth};
 use agentic_core::policy::{Effect, Judgement, Policy, Rule};
 use agentic_core::run::Run;
+use agentic_core::wait::Approvers;
 use agentic_core::{Found, Scope, Scopes};
 use serde_json::{Value, json};
 
@@ -24,6 +25,8 @@ pub enum Permit<'p> {
         rule: &'p str,
         /// How long they have.
         ttl: Duration,
+        /// Who they may be.
+        approvers: Approvers,
     },
     /// It may not.
     Deny {
@@ -86,7 +89,7 @@ pub fn judge<'p>(policy: &'p Policy, action: &str, run: &Run, arguments: &Value)
         Root::Arguments => Found::within(arguments, &reference.segments),
         Root::Principal => Found::within(&principal, &reference.segments),
         Root::Run => Found::within(&about_run, &reference.segments),
-        Root::Input | Root::Output(_) => Found::Missing,
+        Root::Input | Root::Step(..) => Found::Missing,
     };
     let is_of = |id| {
         id == run.definition_id || run.lineage.as_ref().is_some_and(|above| above.definitions.contains(&id))
@@ -100,12 +103,16 @@ pub fn judge<'p>(policy: &'p Policy, action: &str, run: &Run, arguments: &Value)
                 _ => rule.effect != Effect::Allow,
             })
     };
+    let applying = Vec::from_iter(policy.rules.iter().filter(applies));
     // Reversed, so that the first rule written wins among equals.
-    match policy.rules.iter().rev().filter(applies).max_by_key(|rule| rule.effect) {
+    match applying.iter().rev().max_by_key(|rule| rule.effect) {
         None => Permit::Allow { rule: GRANT },
         Some(Rule { effect: Effect::Allow, name, .. }) => Permit::Allow { rule: name },
         Some(Rule { effect: Effect::RequireApproval, name, approval_ttl, .. }) => {
-            Permit::Ask { rule: name, ttl: *approval_ttl }
+            // One approval answers every rule that asks, so a lax rule cannot hide a strict one.
+            let demands = applying.iter().map(|rule| &rule.eligibility);
+            let approvers = Approvers::meeting(demands, &run.principal.identity);
+            Permit::Ask { rule: name, ttl: *approval_ttl, approvers }
         }
         Some(Rule { effect: Effect::Deny, name, .. }) => {
             Permit::Deny { rule: name, why: format!("the policy's rule `{name}` denies `{action}`") }

@@ -1,9 +1,12 @@
 //! What waits for a person: approvals, and calls whose effect is unknown.
 
+use agentic_core::schema::Schema;
 use agentic_core::store::plan::{self, DecisionRefusal};
 use agentic_core::store::{Page, StoreError, WaitFilter};
 use agentic_core::wait::{Request, Verdict, Wait};
 use agentic_core::{Actor, RunId, Scope, WaitId, json, limits};
+use agentic_machine::check_input;
+use serde_json::{Map, Value};
 
 use crate::runs::require;
 use crate::{Access, Runtime};
@@ -24,9 +27,10 @@ impl Runtime {
         Ok(Ok(Page::cut(session.waits(actor.organization, filter).await?, size, |last| last.id)))
     }
 
-    /// Decides an item, once. An approval takes [`Verdict::Approved`] or [`Verdict::Rejected`]; an
-    /// unknown effect takes [`Verdict::Done`], [`Verdict::Retry`] or [`Verdict::Failed`]. The decision
-    /// is durable when this answers, and a worker then acts on it.
+    /// Decides an item, once. An approval takes [`Verdict::Approved`] or [`Verdict::Rejected`], and
+    /// one with `editable` keys also [`Verdict::Edited`]. An unknown effect takes [`Verdict::Done`],
+    /// [`Verdict::Retry`] or [`Verdict::Failed`]. The decision is durable when this answers, and a
+    /// worker then acts on it.
     pub async fn decide(
         &self,
         actor: &Actor,
@@ -57,6 +61,9 @@ fn check(
     if let Some(scope) = agentic_policy::lacks_to_decide(actor, wait) {
         return Err(DecisionRefusal::Forbidden(scope.to_owned()));
     }
+    if wait.request.bars(&actor.identity) {
+        return Err(DecisionRefusal::OwnRun);
+    }
     Err(DecisionRefusal::Invalid(match (&wait.request, verdict) {
         _ if comment.is_some_and(|it| it.chars().count() > limits::MESSAGE_CHARS) => {
             format!("a comment is at most {} characters", limits::MESSAGE_CHARS)
@@ -66,10 +73,29 @@ fn check(
         {
             format!("the tool's result is at most {most} bytes, and {} deep", limits::JSON_DEPTH)
         }
+        (request @ Request::Node { editable, .. }, Verdict::Edited(edit)) if request.takes(verdict) => {
+            return check_edit(editable, edit).map_err(DecisionRefusal::Invalid);
+        }
         (request, _) if request.takes(verdict) => return Ok(()),
         (Request::UnknownEffect { .. }, _) => {
             "this item is a call whose effect is unknown: resolve it as done, to be retried, or failed".into()
         }
+        (_, Verdict::Edited(_)) => {
+            "nothing in this item is editable: approve it as it is, or reject it".into()
+        }
         _ => "this item is an approval: approve it or reject it".into(),
     }))
+}
+
+fn check_edit(editable: &Map<String, Value>, edit: &Value) -> Result<(), String> {
+    check_input(edit).map_err(|why| format!("the edit is refused: {why}"))?;
+    let edit =
+        edit.as_object().ok_or_else(|| format!("an edit is a mapping, not {}", json::describe(edit)))?;
+    edit.iter().try_for_each(|(key, value)| {
+        let schema = editable.get(key).ok_or_else(|| {
+            let known = Vec::from_iter(editable.keys().map(String::as_str));
+            format!("`{key}` is not editable; these are: {}", known.join(", "))
+        })?;
+        Schema::try_from(schema.clone())?.check(value).map_err(|why| format!("`{key}` is refused: {why}"))
+    })
 }

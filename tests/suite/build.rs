@@ -33,6 +33,10 @@ pub fn at(path: &str) -> Value {
     json!({ "$ref": path })
 }
 
+pub fn first(options: impl IntoIterator<Item = Value>) -> Value {
+    json!({"$first": Value::from_iter(options)})
+}
+
 pub fn call(id: &str, tool: &str, input: Value) -> Value {
     json!({"type": "tool", "id": id, "tool": tool, "input": input})
 }
@@ -68,6 +72,10 @@ pub fn agent_node(id: &str, agent: impl ToString) -> Value {
 
 pub fn gate(id: &str, ttl_s: u64) -> Value {
     json!({"type": "approval", "id": id, "action": "go on", "summary": "Check it.", "ttl_s": ttl_s})
+}
+
+pub fn end(id: &str) -> Value {
+    json!({"type": "end", "id": id})
 }
 
 pub fn delay(id: &str, timeout_s: u64) -> Value {

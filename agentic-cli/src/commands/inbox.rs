@@ -49,10 +49,11 @@ pub async fn decide(options: &Options, decision: Decision, verdict: Verdict) -> 
     Ok(Exit::Done)
 }
 
-/// Asks about each item at the terminal. Answers whether any was decided, here or elsewhere meanwhile.
+/// Asks at the terminal about each item that the actor may decide. Answers whether any was decided,
+/// here or elsewhere meanwhile.
 pub async fn ask(runtime: &Runtime, actor: &Actor, items: &[Wait]) -> Outcome<bool> {
     let mut decided = false;
-    for item in items {
+    for item in items.iter().filter(|item| !item.request.bars(&actor.identity)) {
         let choices = match item.request {
             Request::UnknownEffect { .. } => [("retry", Verdict::Retry), ("fail", Verdict::Failed)],
             _ => [("approve", Verdict::Approved), ("reject", Verdict::Rejected)],

@@ -26,7 +26,10 @@ pub async fn dispatch(options: &Options, command: Command) -> Outcome {
         Command::Cancel { run, reason } => runs::cancel(options, run, &reason).await,
         Command::Emit { event_type, data, id } => runs::emit(options, event_type, data.as_deref(), id).await,
         Command::Approvals => inbox::list(options).await,
-        Command::Approve(decision) => inbox::decide(options, decision, Verdict::Approved).await,
+        Command::Approve { decision, edit } => {
+            let edit = edit.as_deref().map(project::read_json).transpose()?;
+            inbox::decide(options, decision, edit.map_or(Verdict::Approved, Verdict::Edited)).await
+        }
         Command::Reject(decision) => inbox::decide(options, decision, Verdict::Rejected).await,
         Command::Resolve { decision, finding } => {
             let done = finding.done.as_deref().map(project::read_json).transpose()?.map(Verdict::Done);

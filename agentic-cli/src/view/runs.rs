@@ -112,11 +112,11 @@ fn next_move(follower: &Follower, now: Timestamp) -> Option<String> {
 
 pub fn inbox_item(item: &Wait, now: Timestamp) -> String {
     let (headline, facts) = match &item.request {
-        Request::Admission { rule, input } => {
+        Request::Admission { rule, input, .. } => {
             (format!("Start `{}`? The rule `{rule}` asks.", item.definition_name), input)
         }
-        Request::Node { action, summary, input } => (format!("Approval to {action}. {summary}"), input),
-        Request::Call { rule, tool, arguments } => {
+        Request::Node { action, summary, input, .. } => (format!("Approval to {action}. {summary}"), input),
+        Request::Call { rule, tool, arguments, .. } => {
             (format!("Call `{tool}`? The rule `{rule}` asks."), arguments)
         }
         Request::UnknownEffect { tool, arguments, idempotency_key, cause, .. } => (
@@ -127,15 +127,25 @@ pub fn inbox_item(item: &Wait, now: Timestamp) -> String {
         ),
         Request::Event { .. } | Request::Funds { .. } => return String::new(),
     };
-    let how = match item.request {
+    let how = match &item.request {
         Request::UnknownEffect { .. } => {
             format!("agentic resolve {} --done FILE | --retry | --fail", item.id)
+        }
+        Request::Node { editable, .. } if !editable.is_empty() => {
+            let keys = plain(&Vec::from_iter(editable.keys().map(String::as_str)).join(", "));
+            format!("agentic approve {0} [--edit FILE]  (editable: {keys})\n  agentic reject {0}", item.id)
         }
         _ => format!("agentic approve {0}\n  agentic reject {0}", item.id),
     };
     let node = item.node.as_ref().map(|node| format!(" at `{node}`")).unwrap_or_default();
+    let who = item.request.approvers().map_or_else(String::new, |approvers| {
+        let scopes = approvers.scopes.iter().map(|scope| format!(", needs the scope `{scope}`"));
+        scopes
+            .chain(approvers.except.iter().map(|starter| format!(", not for {starter} to decide")))
+            .collect()
+    });
     let place = format!(
-        "`{}`{node}, run {}, expires in {}",
+        "`{}`{node}, run {}, expires in {}{who}",
         item.definition_name,
         item.run_id,
         duration(item.expires_at.since(now))

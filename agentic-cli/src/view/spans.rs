@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use agentic_runtime::{Span, SpanKind, SpanStatus, Timestamp};
+use agentic_runtime::{Identity, Span, SpanKind, SpanStatus, Timestamp};
+use serde_json::Value;
 use uuid::Uuid;
 
 use super::{BAD, GOOD, PENDING, QUIET, STRONG, duration, paint, plain, tokens};
@@ -21,13 +22,13 @@ pub(super) fn line(span: &Span, now: Option<Timestamp>, with_error: bool) -> Str
     let verdict = span
         .output
         .as_ref()
-        .and_then(|it| it.as_str())
-        .filter(|_| matches!(span.kind, SpanKind::Approval | SpanKind::Wait));
+        .filter(|_| matches!(span.kind, SpanKind::Approval | SpanKind::Wait))
+        .and_then(|it| it.as_str().map(String::from).or_else(|| decision(span, it)));
     let took =
         span.ended_at.or(now).filter(|_| span.kind != SpanKind::Branch).map(|end| end.since(span.started_at));
     let notes = [
         span.attempt.filter(|&attempt| attempt > 1).map(|attempt| format!("attempt {attempt}")),
-        verdict.map(plain),
+        verdict.as_deref().map(plain),
         took.map(duration),
         span.usage.map(|usage| tokens([usage])),
         (!span.cost_cents.is_zero()).then(|| format!("{}¢", span.cost_cents)),
@@ -40,6 +41,13 @@ pub(super) fn line(span: &Span, now: Option<Timestamp>, with_error: bool) -> Str
     parts
         .flatten()
         .fold(format!("{mark} {}", paint(STRONG, plain(&span.name))), |line, part| line + "  " + &part)
+}
+
+/// The output of an editable approval, in a few words.
+fn decision(span: &Span, output: &Value) -> Option<String> {
+    let by: Identity = serde_json::from_value(output["decided_by"].clone()).ok()?;
+    let edited = if span.input.as_deref() == output.get("input") { "" } else { " with an edit" };
+    Some(format!("approved{edited} by {by}"))
 }
 
 /// The first span is the top, and each comes after its parent.

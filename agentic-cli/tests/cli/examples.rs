@@ -73,7 +73,8 @@ fn every_definition_in_the_language_reference_publishes() {
         );
     }
     assert_eq!(p.run("--json check").json(0)["definitions"].as_array().unwrap().len(), blocks.len() - 1);
-    for node in ["tool", "agent", "subworkflow", "sequence", "parallel", "branch", "wait", "approval"] {
+    for node in ["tool", "agent", "subworkflow", "sequence", "parallel", "branch", "wait", "approval", "end"]
+    {
         assert!(blocks.iter().any(|block| block.contains(&format!("type: {node}"))), "{node}");
     }
 }

@@ -6,6 +6,7 @@ mod project;
 mod agents;
 mod commands;
 mod crashes;
+mod edits;
 mod examples;
 mod mistakes;
 mod tools;

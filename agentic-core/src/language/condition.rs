@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use serde_json::{Number, Value};
+use serde_json::Value;
 
-use super::{Namespace, Reference};
+use super::{Namespace, Reference, Template, Unresolved};
 use crate::diagnostic::Code;
 use crate::{Found, json, reader::Field, words};
 
@@ -29,7 +29,7 @@ words! {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
     /// One test of one fact.
-    Test(Reference, Test),
+    Test(Template, Test),
     /// All of these.
     And(Vec<Condition>),
     /// Any of these.
@@ -43,20 +43,19 @@ pub enum Condition {
 pub enum Test {
     /// The fact is there, and is not null.
     Exists,
-    /// `eq`, `ne`, `in` and `not_in`.
-    Among {
-        /// The values to compare with.
-        values: Vec<Value>,
-        /// Whether the fact must be one of them, or none.
-        wanted: bool,
-    },
+    /// The fact stands in a relation to a value.
+    Against(Template, Relation),
+}
+
+/// How a fact must stand to a value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Relation {
+    /// `eq`, or with `false`, `ne`.
+    Equal(bool),
+    /// `in`, or with `false`, `not_in`.
+    Among(bool),
     /// `lt`, `lte`, `gt` and `gte`.
-    Compare {
-        /// The number to compare with.
-        bound: Number,
-        /// How the fact may stand to it.
-        accepts: &'static [Ordering],
-    },
+    Ordered(&'static [Ordering]),
 }
 
 /// The value of a condition.
@@ -68,8 +67,8 @@ pub enum Truth<'c> {
     False,
     /// The facts do not say.
     Unknown {
-        /// The fact that had to be a number and was not, if that is the cause.
-        not_a_number: Option<&'c Reference>,
+        /// The side of a test that had the wrong type, and what it had to be, if that is the cause.
+        mismatch: Option<(&'c Template, &'static str)>,
     },
 }
 
@@ -92,16 +91,16 @@ impl Truth<'_> {
         match (self, other) {
             (Self::False, _) | (_, Self::False) => Self::False,
             (Self::True, other) | (other, Self::True) => other,
-            (Self::Unknown { not_a_number: a }, Self::Unknown { not_a_number: b }) => {
-                Self::Unknown { not_a_number: a.or(b) }
+            (Self::Unknown { mismatch: a }, Self::Unknown { mismatch: b }) => {
+                Self::Unknown { mismatch: a.or(b) }
             }
         }
     }
 }
 
 impl Condition {
-    /// Evaluates every test, by Kleene's logic. The error is a reference that reads cut data.
-    pub fn evaluate<'v>(&self, read: &impl Fn(&Reference) -> Found<'v>) -> Result<Truth<'_>, &Reference> {
+    /// Evaluates every test, by Kleene's logic. It fails where one reads cut data, or too much.
+    pub fn evaluate<'v>(&self, read: &impl Fn(&Reference) -> Found<'v>) -> Result<Truth<'_>, Unresolved<'_>> {
         Ok(match self {
             Self::And(all) => {
                 all.iter().try_fold(Truth::True, |so_far, it| Ok(so_far.and(it.evaluate(read)?)))?
@@ -110,25 +109,14 @@ impl Condition {
                 any.iter().try_fold(Truth::True, |none, it| Ok(none.and(it.evaluate(read)?.not())))?.not()
             }
             Self::Not(inner) => inner.evaluate(read)?.not(),
-            Self::Test(reference, test) => match (read(reference), test) {
-                (Found::Cut, _) => return Err(reference),
-                (found, Test::Exists) => matches!(found, Found::Value(value) if !value.is_null()).into(),
-                (Found::Missing, _) => Truth::Unknown { not_a_number: None },
-                (Found::Value(fact), Test::Among { values, wanted }) => {
-                    (values.iter().any(|value| json::equal(fact, value)) == *wanted).into()
-                }
-                (Found::Value(Value::Number(fact)), Test::Compare { bound, accepts }) => {
-                    accepts.contains(&json::compare(fact, bound)).into()
-                }
-                (Found::Value(_), Test::Compare { .. }) => Truth::Unknown { not_a_number: Some(reference) },
-            },
+            Self::Test(fact, test) => test.evaluate(fact, read)?,
         })
     }
 
     /// Every test in it.
-    pub fn tests(&self) -> Vec<(&Reference, &Test)> {
+    pub fn tests(&self) -> Vec<(&Template, &Test)> {
         match self {
-            Self::Test(reference, test) => vec![(reference, test)],
+            Self::Test(fact, test) => vec![(fact, test)],
             Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::tests).collect(),
             Self::Not(inner) => inner.tests(),
         }
@@ -145,9 +133,13 @@ impl Condition {
         if matches!(op, Op::And | Op::Or | Op::Not) {
             return Self::read_parts(op, &map.required("of")?, namespace);
         }
-        let reference = map.required("path").and_then(|path| Reference::read(&path, namespace));
-        let test = if op == Op::Exists { Test::Exists } else { Test::read(op, &map.required("value")?)? };
-        Some(Self::Test(reference?, test))
+        let fact = map.required("path").and_then(|path| match path.value.get("$first") {
+            Some(_) => Some(Template::read(&path, namespace)),
+            None => Reference::read(&path, namespace).map(Template::Reference),
+        });
+        let test =
+            if op == Op::Exists { Test::Exists } else { Test::read(op, &map.required("value")?, namespace)? };
+        Some(Self::Test(fact?, test))
     }
 
     fn read_parts(op: Op, of: &Field<'_>, namespace: Namespace) -> Option<Self> {
@@ -165,25 +157,55 @@ impl Condition {
 }
 
 impl Test {
-    fn read(op: Op, value: &Field<'_>) -> Option<Self> {
-        let literal = |field: &Field<'_>| match field.value.get("$ref") {
-            Some(_) => {
-                field.refuse(Code::InvalidValue, "a condition compares with a literal, not with a reference")
-            }
-            None => Some(field.value.clone()),
+    fn evaluate<'c, 'v>(
+        &'c self,
+        subject: &'c Template,
+        read: &impl Fn(&Reference) -> Found<'v>,
+    ) -> Result<Truth<'c>, Unresolved<'c>> {
+        let find = |side: &'c Template| match side.find(read) {
+            Err(Unresolved::Missing(_)) => Ok(None),
+            found => found.map(Some),
         };
-        let accepts: &[Ordering] = match op {
-            Op::Lt => &[Ordering::Less],
-            Op::Lte => &[Ordering::Less, Ordering::Equal],
-            Op::Gt => &[Ordering::Greater],
-            Op::Gte => &[Ordering::Greater, Ordering::Equal],
-            Op::In | Op::NotIn => {
-                let values = value.list()?.iter().filter_map(literal).collect();
-                return Some(Self::Among { values, wanted: op == Op::In });
-            }
-            _ => return Some(Self::Among { values: vec![literal(value)?], wanted: op == Op::Eq }),
+        let fact = find(subject)?;
+        let Self::Against(other, relation) = self else {
+            return Ok(fact.is_some_and(|fact| !fact.is_null()).into());
         };
-        value.number(f64::MIN..=f64::MAX)?;
-        Some(Self::Compare { bound: value.value.as_number()?.clone(), accepts })
+        let Some((fact, value)) = fact.zip(find(other)?) else {
+            return Ok(Truth::Unknown { mismatch: None });
+        };
+        let not_a = |side, wanted| Truth::Unknown { mismatch: Some((side, wanted)) };
+        Ok(match (*relation, &*fact, &*value) {
+            (Relation::Equal(wanted), fact, value) => (json::equal(fact, value) == wanted).into(),
+            (Relation::Among(wanted), fact, Value::Array(values)) => {
+                (values.iter().any(|value| json::equal(fact, value)) == wanted).into()
+            }
+            (Relation::Among(_), ..) => not_a(other, "list"),
+            (Relation::Ordered(accepts), Value::Number(fact), Value::Number(bound)) => {
+                accepts.contains(&json::compare(fact, bound)).into()
+            }
+            (Relation::Ordered(_), Value::Number(_), _) => not_a(other, "number"),
+            (Relation::Ordered(_), ..) => not_a(subject, "number"),
+        })
+    }
+
+    fn read(op: Op, field: &Field<'_>, namespace: Namespace) -> Option<Self> {
+        let relation = match op {
+            Op::Lt => Relation::Ordered(&[Ordering::Less]),
+            Op::Lte => Relation::Ordered(&[Ordering::Less, Ordering::Equal]),
+            Op::Gt => Relation::Ordered(&[Ordering::Greater]),
+            Op::Gte => Relation::Ordered(&[Ordering::Greater, Ordering::Equal]),
+            Op::In | Op::NotIn => Relation::Among(op == Op::In),
+            _ => Relation::Equal(op == Op::Eq),
+        };
+        let value = Template::read(field, namespace);
+        match (&value, relation) {
+            (Template::Unreadable, _) => return None,
+            (Template::Reference(_) | Template::First(..), _) | (_, Relation::Equal(_)) => {}
+            (_, Relation::Among(_)) => drop(field.list()?),
+            (_, Relation::Ordered(_)) => drop(field.number(f64::MIN..=f64::MAX)?),
+        }
+        // Kept whole, so that a rule's long list is not built again for each call.
+        let value = if value.is_literal() { Template::Literal(field.value.clone()) } else { value };
+        Some(Self::Against(value, relation))
     }
 }

@@ -5,17 +5,23 @@
 //! definition mean anything is proved by `agentic-definitions`.
 
 mod agent;
+mod approval;
 mod condition;
 mod node;
 mod reference;
 mod template;
+mod wait;
+mod work;
 mod workflow;
 
 pub use agent::{Agent, ContextPolicy, ContextSource, ModelChoice, Skill};
-pub use condition::{Condition, Test, Truth};
-pub use node::{Approval, Case, Fanout, Node, NodeKind, NodeType, OnTimeout, Wait, WaitFor, Work, Worker};
-pub use reference::{Namespace, Reference, Root};
+pub use approval::{Approval, Eligibility};
+pub use condition::{Condition, Relation, Test, Truth};
+pub use node::{Case, Node, NodeKind, NodeType};
+pub use reference::{Namespace, Part, Reference, Root, StepStatus};
 pub use template::{Template, Unresolved};
+pub use wait::{EventMatch, OnTimeout, Wait, WaitFor};
+pub use work::{Fanout, Work, Worker};
 pub use workflow::{NodeIndex, Workflow};
 
 use crate::{DefinitionId, diagnostic::Path, reader::Field};

@@ -3,12 +3,12 @@
 use std::{fmt, sync::Arc};
 
 use crate::diagnostic::{Code, Diagnostic, Path};
-use crate::{limits::JSON_DEPTH, reader::Field};
+use crate::{Word, limits::JSON_DEPTH, reader::Field, words};
 
 /// Which facts a path may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Namespace {
-    /// `input` and `steps.<id>.output`.
+    /// `input` and `steps`.
     Workflow,
     /// `principal`, `arguments` and `run`.
     Rule,
@@ -19,14 +19,42 @@ pub enum Namespace {
 pub enum Root {
     /// The run's input.
     Input,
-    /// The output of the node with this id.
-    Output(Arc<str>),
+    /// Something about the node with this id.
+    Step(Arc<str>, Part),
     /// The run's principal.
     Principal,
     /// The arguments of the action that a rule judges.
     Arguments,
     /// The run's own ids and names.
     Run,
+}
+
+words! {
+    /// What can be read of a node that has settled.
+    pub enum Part {
+        /// What it produced.
+        Output = "output",
+        /// A [`StepStatus`].
+        Status = "status",
+        /// The `code` and `message` of a failure that the walk went past.
+        Error = "error",
+        /// The data of a wide node's successful items, in order.
+        Data = "data",
+        /// How many of a wide node's items did not succeed.
+        Failed = "failed",
+    }
+}
+
+words! {
+    /// How a node settled.
+    pub enum StepStatus {
+        /// It did its work, its event came, its delay passed, or it was approved.
+        Succeeded = "succeeded",
+        /// It failed, its child stopped short, or it was rejected.
+        Failed = "failed",
+        /// Its event or its decision did not come in time.
+        TimedOut = "timed_out",
+    }
 }
 
 /// A path to a fact, such as `steps.lookup.output.items.0.price`.
@@ -58,11 +86,13 @@ impl Reference {
         }
         let (root, rest) = match (namespace, parts.as_slice()) {
             (Namespace::Workflow, ["input", rest @ ..]) => (Root::Input, rest),
-            (Namespace::Workflow, ["steps", node, "output", rest @ ..]) => {
-                (Root::Output((*node).into()), rest)
+            (Namespace::Workflow, ["steps", node, part, rest @ ..]) if let Some(part) = Part::parse(part) => {
+                (Root::Step((*node).into(), part), rest)
             }
             (Namespace::Workflow, ["steps", node, ..]) => {
-                return refuse(format!("start with `steps.{node}.output`"));
+                return refuse(format!(
+                    "follow `steps.{node}` with `output`, `status`, `error`, `data` or `failed`"
+                ));
             }
             (Namespace::Workflow, _) => return refuse("start with `input` or `steps.<id>.output`".into()),
             (Namespace::Rule, ["principal", rest @ ..]) => (Root::Principal, rest),
@@ -82,7 +112,7 @@ impl fmt::Display for Reference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.root {
             Root::Input => write!(f, "input"),
-            Root::Output(node) => write!(f, "steps.{node}.output"),
+            Root::Step(node, part) => write!(f, "steps.{node}.{part}"),
             Root::Principal => write!(f, "principal"),
             Root::Arguments => write!(f, "arguments"),
             Root::Run => write!(f, "run"),

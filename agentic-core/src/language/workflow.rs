@@ -4,7 +4,7 @@ use std::collections::{HashMap, hash_map::Entry};
 use std::{ops, sync::Arc};
 
 use super::{
-    Approval, Case, Condition, Namespace, Node, NodeKind, NodeType, Target, Template, ToolName, Wait,
+    Approval, Case, Condition, EventMatch, Namespace, Node, NodeKind, NodeType, Template, ToolName, Wait,
     WaitFor, Work, Worker,
 };
 use crate::diagnostic::{Code, Diagnostic};
@@ -23,7 +23,10 @@ pub struct Workflow {
     pub input_schema: Option<Schema>,
     /// The output of a run that completes. Without it, the output has one key for each node.
     pub result: Option<Template>,
+    /// The events that cancel a run.
+    pub cancel_on: Vec<EventMatch>,
     nodes: Vec<Node>,
+    exits: Vec<NodeIndex>,
     by_id: HashMap<Arc<str>, NodeIndex>,
 }
 
@@ -39,16 +42,17 @@ impl Workflow {
     /// The top node.
     pub const ROOT: NodeIndex = NodeIndex(0);
     /// The keys of a workflow's configuration that [`Workflow::read`] reads.
-    pub const KEYS: [&str; 3] = ["root", "result", "input_schema"];
+    pub const KEYS: [&str; 4] = ["root", "result", "input_schema", "cancel_on"];
 
-    /// Reads the tree, the result and the input schema from a workflow's configuration.
+    /// Reads a workflow's configuration.
     pub fn read(map: &Mapping<'_>) -> Self {
         let mut workflow = Self {
             input_schema: map.optional("input_schema").and_then(|schema| Schema::read_object(&schema)),
             ..Self::default()
         };
         workflow.read_child(map.required("root"), None, 1);
-        workflow.result = map.optional("result").map(|result| Template::read_mapping(&result));
+        workflow.result = Template::read_under(map, "result");
+        workflow.cancel_on = map.optional("cancel_on").and_then(|it| read_cancel_on(&it)).unwrap_or_default();
         workflow
     }
 
@@ -57,7 +61,17 @@ impl Workflow {
         self.nodes.iter().enumerate().map(|(index, node)| (NodeIndex(index), node))
     }
 
-    /// Every node that has an output.
+    /// The nodes at which a run can end early: `end` nodes, and approvals with a handler.
+    pub fn exits(&self) -> &[NodeIndex] {
+        &self.exits
+    }
+
+    /// The id of every node that has an output.
+    pub fn producers(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().filter(|node| node.kind.has_output()).map(|node| &*node.id)
+    }
+
+    /// Every `tool`, `agent` and `subworkflow` node.
     pub fn work(&self) -> impl Iterator<Item = (&Node, &Work)> {
         self.nodes.iter().filter_map(|node| match &node.kind {
             NodeKind::Work(work) => Some((node, work)),
@@ -73,15 +87,13 @@ impl Workflow {
         })
     }
 
-    /// How its wait nodes match events.
+    /// How its wait nodes and its `cancel_on` match events.
     pub fn event_shapes(&self) -> Vec<Shape> {
-        let shape = |node: &Node| match &node.kind {
-            NodeKind::Wait(Wait { until: WaitFor::Event { event_type, matches, .. }, .. }) => {
-                Some(Shape { event_type: event_type.clone(), keys: matches.keys().cloned().collect() })
-            }
+        let awaited = self.nodes.iter().filter_map(|node| match &node.kind {
+            NodeKind::Wait(Wait { until: WaitFor::Event { event, .. }, .. }) => Some(event),
             _ => None,
-        };
-        self.nodes.iter().filter_map(shape).collect()
+        });
+        awaited.chain(&self.cancel_on).map(EventMatch::shape).collect()
     }
 
     /// The node with this id.
@@ -89,7 +101,7 @@ impl Workflow {
         self.by_id.get(id).copied()
     }
 
-    /// The containers around a node, innermost first.
+    /// The nodes around a node, innermost first.
     pub fn ancestors(&self, index: NodeIndex) -> impl Iterator<Item = NodeIndex> {
         std::iter::successors(self[index].parent, |&index| self[index].parent)
     }
@@ -107,11 +119,24 @@ impl Workflow {
     fn read_node(&mut self, field: &Field<'_>, index: NodeIndex, depth: usize) -> Option<NodeKind> {
         let any = field.entries()?;
         let node_type = any.required("type").and_then(|it| it.word::<NodeType>());
-        let map = node_type.and_then(|node_type| field.mapping(node_type.keys())).unwrap_or(any);
+        let map = node_type.and_then(|node_type| field.mapping(&node_type.keys())).unwrap_or(any);
         if let Some(id) = map.required("id") {
             self.read_id(&id, index);
         }
-        let target = |key| Target::read(&map.required(key)?);
+        let handlers = ["on_reject", "on_expire"].map(|key| map.optional(key));
+        let is_exit = match node_type? {
+            NodeType::Approval => handlers.iter().any(Option::is_some),
+            other => other == NodeType::End,
+        };
+        self.exits.extend(is_exit.then_some(index));
+        let holds_nodes = match node_type? {
+            NodeType::Approval => is_exit,
+            other => matches!(other, NodeType::Sequence | NodeType::Parallel | NodeType::Branch),
+        };
+        if holds_nodes && depth > limits::CONTAINER_DEPTH {
+            let message = format!("containers nest at most {} deep", limits::CONTAINER_DEPTH);
+            return field.refuse(Code::DepthExceeded, message);
+        }
         let mut children = |key| {
             let fields = map.required(key)?.list()?;
             Some(
@@ -122,25 +147,19 @@ impl Workflow {
             )
         };
         match node_type? {
-            NodeType::Sequence | NodeType::Parallel | NodeType::Branch if depth > limits::CONTAINER_DEPTH => {
-                field.refuse(
-                    Code::DepthExceeded,
-                    format!("containers nest at most {} deep", limits::CONTAINER_DEPTH),
-                )
-            }
             NodeType::Sequence => children("steps").map(NodeKind::Sequence),
             NodeType::Parallel => children("branches").map(NodeKind::Parallel),
             NodeType::Branch => Some(self.read_branch(&map, index, depth)),
-            NodeType::Tool => {
-                let tool = map.required("tool").and_then(|tool| ToolName::read(&tool));
-                Work::read(&map, tool.map(Worker::Tool)).map(NodeKind::Work)
-            }
-            NodeType::Agent => Work::read(&map, target("agent").map(Worker::Agent)).map(NodeKind::Work),
-            NodeType::Subworkflow => {
-                Work::read(&map, target("workflow").map(Worker::Workflow)).map(NodeKind::Work)
-            }
+            NodeType::Tool => Work::read_tool(&map).map(NodeKind::Work),
+            NodeType::Agent => Work::read_child(&map, "agent", Worker::Agent).map(NodeKind::Work),
+            NodeType::Subworkflow => Work::read_child(&map, "workflow", Worker::Workflow).map(NodeKind::Work),
             NodeType::Wait => Wait::read(&map).map(NodeKind::Wait),
-            NodeType::Approval => Approval::read(&map).map(NodeKind::Approval),
+            NodeType::Approval => {
+                let handlers =
+                    handlers.map(|it| it.map(|it| self.read_child(Some(it), Some(index), depth + 1)));
+                Approval::read(&map, handlers).map(NodeKind::Approval)
+            }
+            NodeType::End => Some(NodeKind::End(Template::read_under(&map, "result"))),
         }
     }
 
@@ -176,4 +195,13 @@ impl Workflow {
         }
         NodeKind::Branch { cases, default: self.read_child(map.required("default"), Some(index), depth + 1) }
     }
+}
+
+fn read_cancel_on(field: &Field<'_>) -> Option<Vec<EventMatch>> {
+    let events = field.list()?;
+    if events.len() > limits::CANCEL_EVENTS {
+        let message = format!("`cancel_on` lists at most {} events", limits::CANCEL_EVENTS);
+        return field.refuse(Code::InvalidValue, message);
+    }
+    Some(events.iter().filter_map(|it| EventMatch::read(&it.mapping(&["event_type", "match"])?)).collect())
 }

@@ -3,23 +3,13 @@
 use std::time::Duration;
 
 use agentic_core::diagnostic::{Code, Diagnostic, Path};
-use agentic_core::language::{Fanout, Node, Template, Work, Worker, Workflow};
+use agentic_core::language::{Fanout, Node, Work, Worker, Workflow};
 use agentic_core::limits::{FANOUT_BYTES, FANOUT_SECONDS, PAYLOAD_BYTES, STATE_BYTES};
 use agentic_core::reader::Report;
 use agentic_core::registry::{Registry, SideEffects, ToolSpec};
 
-pub(super) fn prove_fanout(
-    node: &Node,
-    work: &Work,
-    fanout: Fanout,
-    tool: Option<&ToolSpec>,
-    report: &Report,
-) {
-    if !matches!(work.input, Template::Reference(_) | Template::Unreadable) {
-        let message = "the input of a wide tool is one reference, to a list of arguments";
-        report.error(Code::InvalidArgument, &node.path.key("input"), message);
-    }
-    let (Some(tool), path) = (tool, node.path.key("max_fanout")) else { return };
+pub(super) fn prove_wide_tool(node: &Node, fanout: &Fanout, tool: &ToolSpec, report: &Report) {
+    let path = node.path.key("max_fanout");
     if tool.side_effects != SideEffects::Read {
         let message =
             format!("only a `read` tool can be wide, and `{}` is a `{}`", tool.name, tool.side_effects);
@@ -49,12 +39,13 @@ pub(super) fn prove_state(workflow: &Workflow, registry: &Registry, report: &Rep
             Worker::Tool(tool) => registry.tools.get(&tool.name).map_or(0, |spec| spec.max_output_bytes),
             Worker::Agent(_) | Worker::Workflow(_) => PAYLOAD_BYTES,
         };
-        each * work.fanout.map_or(1, |fanout| fanout.width as usize)
+        each * work.fanout.as_ref().map_or(1, |fanout| fanout.width as usize)
     };
     let total: usize = workflow.work().map(|(_, work)| worst(work)).sum();
     if total > STATE_BYTES {
         let message = format!("the nodes' outputs may total {total} bytes; the limit is {STATE_BYTES}");
-        let help = "lower the tools' `max_output_bytes`, or move some nodes into a subworkflow";
+        let help =
+            "lower a `max_fanout` or the tools' `max_output_bytes`, or move some nodes into a subworkflow";
         report.add(|| {
             Diagnostic::new(Code::WorkflowStateTooLarge, &Path::ROOT.key("root"), message).help(help)
         });

@@ -3,10 +3,12 @@
 mod agent;
 mod arguments;
 mod budgets;
+mod conditions;
 mod policy;
 mod reach;
 mod references;
 mod shape;
+mod sources;
 mod workflow;
 
 use std::collections::HashMap;

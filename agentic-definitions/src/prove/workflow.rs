@@ -2,55 +2,60 @@
 
 use agentic_core::definition::{Definition, Kind};
 use agentic_core::diagnostic::{Code, Diagnostic, Path};
-use agentic_core::language::{Node, NodeKind, Target, Test, ToolName, WaitFor, Work, Worker, Workflow};
+use agentic_core::language::{
+    EventMatch, Node, NodeIndex, NodeKind, Target, ToolName, WaitFor, Work, Worker, Workflow,
+};
 use agentic_core::limits::WORKFLOW_DEPTH;
 use agentic_core::reader::Report;
+use agentic_core::registry::ToolSpec;
 
-use super::references::Site;
+use super::references::{Reader, Site};
 use super::{Parsed, Prover, budgets};
 
 impl Prover<'_> {
     pub(super) fn prove_workflow(&mut self, definition: &Definition, workflow: &Workflow, report: &Report) {
+        let site = |reader| Site { workflow, reader, report };
         for (index, node) in workflow.nodes() {
-            let site = Site { workflow, reader: Some(index), report };
+            let site = site(Reader::Node(index));
             match &node.kind {
                 NodeKind::Work(work) => self.prove_work(site, node, work),
-                NodeKind::Branch { cases, .. } => {
-                    for (reference, test) in cases.iter().flat_map(|case| case.when.tests()) {
-                        let types = if matches!(test, Test::Compare { .. }) { &["number"][..] } else { &[] };
-                        self.prove_reference(site, reference, types);
+                NodeKind::Branch { cases, .. } => self.prove_cases(site, cases),
+                NodeKind::Wait(wait) => {
+                    if let WaitFor::Event { event, .. } = &wait.until {
+                        self.prove_match(site, event);
                     }
                 }
-                NodeKind::Wait(wait) => {
-                    let WaitFor::Event { matches, .. } = &wait.until else { continue };
-                    matches
-                        .values()
-                        .for_each(|it| self.prove_template(site, it, &["string", "number", "boolean"]));
+                NodeKind::Approval(approval) => {
+                    let types: &[&str] = if approval.editable.is_empty() { &[] } else { &["object"] };
+                    self.prove_template(site, &approval.input, types);
                 }
-                NodeKind::Approval(approval) => self.prove_template(site, &approval.input, &[]),
+                NodeKind::End(result) => result.iter().for_each(|it| self.prove_template(site, it, &[])),
                 NodeKind::Sequence(_) | NodeKind::Parallel(_) | NodeKind::Unreadable => {}
             }
         }
-        if let Some(result) = &workflow.result {
-            self.prove_template(Site { workflow, reader: None, report }, result, &[]);
-        }
+        workflow.result.iter().for_each(|result| self.prove_template(site(Reader::Result), result, &[]));
+        workflow.cancel_on.iter().for_each(|event| self.prove_match(site(Reader::CancelOn), event));
+        workflow.exits().iter().for_each(|&exit| prove_exit(workflow, exit, report));
         budgets::prove_state(workflow, self.registry, report);
         self.prove_scopes(definition, report);
     }
 
+    fn prove_match(&mut self, site: Site<'_>, event: &EventMatch) {
+        event.matches.values().for_each(|it| self.prove_template(site, it, &["string", "number", "boolean"]));
+    }
+
     fn prove_work(&mut self, site: Site<'_>, node: &Node, work: &Work) {
         match &work.by {
-            Worker::Tool(tool) => self.prove_tool(site, node, work, tool),
-            Worker::Agent(target) => {
-                if work.fanout.is_some() {
-                    site.report.error(
-                        Code::FanoutNotAllowed,
-                        &node.path.key("max_fanout"),
-                        "an agent node cannot be wide",
-                    );
+            Worker::Tool(tool) => {
+                let spec = self.prove_tool(tool, site.report);
+                if let Some((fanout, spec)) = work.fanout.as_ref().zip(spec) {
+                    budgets::prove_wide_tool(node, fanout, spec, site.report);
                 }
+                self.prove_input(site, node, work, spec.map(|it| (it.name.as_str(), &it.input_schema)));
+            }
+            Worker::Agent(target) => {
                 self.target(target, Kind::Agent, site.report);
-                self.prove_arguments(site, node, &work.input, None);
+                self.prove_input(site, node, work, None);
             }
             Worker::Workflow(target) => {
                 let child = self.prove_subworkflow(target, site.report);
@@ -58,32 +63,8 @@ impl Prover<'_> {
                     Parsed::Workflow(child) => Some((definition.name.as_str(), child.input_schema.as_ref()?)),
                     _ => None,
                 });
-                self.prove_arguments(site, node, &work.input, receiver);
+                self.prove_input(site, node, work, receiver);
             }
-        }
-    }
-
-    fn prove_tool(&mut self, site: Site<'_>, node: &Node, work: &Work, tool: &ToolName) {
-        let spec =
-            self.registry.tool(&tool.name, &tool.path).map_err(|unknown| site.report.add(unknown)).ok();
-        if spec.is_some_and(|spec| !spec.workflow_allowed) {
-            site.report.error(
-                Code::ToolNotAllowed,
-                &tool.path,
-                format!("only an agent may call `{}`", tool.name),
-            );
-        }
-        match work.fanout {
-            Some(fanout) => {
-                budgets::prove_fanout(node, work, fanout, spec, site.report);
-                self.prove_template(site, &work.input, &["array"]);
-            }
-            None => self.prove_arguments(
-                site,
-                node,
-                &work.input,
-                spec.map(|it| (it.name.as_str(), &it.input_schema)),
-            ),
         }
     }
 
@@ -108,7 +89,33 @@ impl Prover<'_> {
     }
 }
 
+/// An ending must find nothing else at work, which only a `parallel` above it could cause.
+fn prove_exit(workflow: &Workflow, exit: NodeIndex, report: &Report) {
+    if !workflow.ancestors(exit).any(|above| matches!(workflow[above].kind, NodeKind::Parallel(_))) {
+        return;
+    }
+    let places = match &workflow[exit].kind {
+        NodeKind::Approval(approval) => approval.handlers().collect(),
+        _ => vec![exit],
+    };
+    for place in places {
+        report.add(|| {
+            let message = "a branch of a `parallel` cannot end the workflow";
+            Diagnostic::new(Code::EndInParallel, &workflow[place].path, message)
+                .help("move the branch into a subworkflow, which can end by itself")
+        });
+    }
+}
+
 impl<'g> Prover<'g> {
+    fn prove_tool(&self, tool: &ToolName, report: &Report) -> Option<&'g ToolSpec> {
+        let spec = self.registry.tool(&tool.name, &tool.path).map_err(|unknown| report.add(unknown)).ok()?;
+        if !spec.workflow_allowed {
+            report.error(Code::ToolNotAllowed, &tool.path, format!("only an agent may call `{}`", tool.name));
+        }
+        Some(spec)
+    }
+
     fn prove_subworkflow(
         &mut self,
         target: &Target,

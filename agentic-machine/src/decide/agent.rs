@@ -87,7 +87,10 @@ impl Decider<'_, '_> {
             Role::Brief => self.brief(at, site, agent),
             Role::Turn => self.turn(at, site, agent),
             Role::Call(position) => self.asked_call(at, site, agent, position),
-            Role::Answer => Ok(answer(agent, &*self.last_reply()?).map(|_| Fact::Answered { site })?),
+            Role::Answer => {
+                self.answer = Some(answer(agent, &*self.last_reply()?)?);
+                Ok(Fact::Answered { site })
+            }
         }
     }
 
@@ -142,8 +145,11 @@ impl Decider<'_, '_> {
         self.check_turn(at)?;
 
         // Input that the provider has not counted yet is reserved at one token a byte.
-        let (conversation, first) = (self.conversation()?, first_message(&self.machine.run.input));
-        let unseen = || (agent.system(None).len() + json::size(&*agent.tools) + first.len()) as u64;
+        let conversation = self.conversation()?;
+        let opening = || Arc::new(Message::User(first_message(&self.machine.run.input)));
+        let first = conversation.opening.get_or_init(opening).clone();
+        let first_bytes = if let Message::User(text) = &*first { text.len() } else { 0 };
+        let unseen = || (agent.system.len() + json::size(&*agent.tools) + first_bytes) as u64;
         let input =
             conversation.counted.unwrap_or_else(|| unseen() + FRAMING_TOKENS) + conversation.uncounted;
         let mut output = agent.max_output_tokens;
@@ -156,11 +162,10 @@ impl Decider<'_, '_> {
         self.reserve(reserved)?;
 
         let conversation = self.conversation()?;
-        let first = Arc::new(Message::User(first));
         let prompt = Prompt {
             model: agent.model.clone(),
             max_output_tokens: output,
-            system: agent.system(conversation.brief.as_deref()).into(),
+            system: conversation.briefed.as_ref().unwrap_or(&agent.system).clone(),
             messages: [first].into_iter().chain(conversation.messages.iter().cloned()).collect(),
             tools: agent.tools.clone(),
             output_schema: agent.output_schema.clone().map(Value::from),
@@ -198,10 +203,12 @@ impl Decider<'_, '_> {
     }
 
     /// An agent has done something once a turn has settled. Any stop lets calls in flight settle.
-    pub(super) fn agent_ending(&self, agent: &Agent) -> Option<Result<RunResult, RunError>> {
-        let conversation = self.conversation().ok()?;
+    pub(super) fn agent_ending(&mut self, agent: &Agent) -> Option<Result<RunResult, RunError>> {
+        let (checked, conversation) = (self.answer.take(), self.conversation().ok()?);
         let (output, partial_reason) = match (&conversation.stop, &conversation.last_reply) {
-            (None, Some(reply)) if conversation.answered => (answer(agent, reply), None),
+            (None, Some(reply)) if conversation.answered => {
+                (checked.map_or_else(|| answer(agent, reply), Ok), None)
+            }
             (None, _) => return None,
             _ if self.machine.state.has_unsettled_call() => return None,
             (Some(stop), Some(reply)) if stop.class == ErrorClass::Ceiling => {

@@ -31,10 +31,7 @@ pub(super) enum Asker {
 
 impl Decider<'_, '_> {
     pub(super) fn node_call(&mut self, at: At, site: Site, tool: &str, work: &Work) -> Decided {
-        let arguments = |this: &Self| match at.item {
-            Some(item) => Ok(this.items(work)?.get(item as usize).cloned().unwrap_or_default()),
-            None => this.resolve(&work.input),
-        };
+        let arguments = |this: &Self| this.input_at(at, work);
         self.call(at, site, tool, at.item.map_or(Asker::Node, |_| Asker::WideNode), arguments)
     }
 
@@ -86,12 +83,13 @@ impl Decider<'_, '_> {
                 );
                 return Err(RunError::platform("read_tool_needs_approval", message).into());
             }
-            Permit::Ask { rule, ttl } if !approved => {
+            Permit::Ask { rule, ttl, approvers } if !approved => {
                 self.log(tool, &permit);
                 let request = Request::Call {
                     rule: (*rule).to_owned(),
                     tool: tool.to_owned(),
                     arguments: Value::clone(&arguments),
+                    approvers: approvers.clone(),
                 };
                 return Ok(self.wait(site, WaitKind::Call, *ttl, Some(request), first_mention));
             }

@@ -10,9 +10,10 @@ use agentic_core::run::{Lineage, PartialReason, RunError, Source};
 use super::{Decided, Decider};
 use crate::birth::Origin;
 use crate::check_input;
+use crate::state::At;
 
 impl Decider<'_, '_> {
-    pub(super) fn start_child(&mut self, site: Site, target: &Target, work: &Work) -> Decided {
+    pub(super) fn start_child(&mut self, at: At, site: Site, target: &Target, work: &Work) -> Decided {
         self.check_time()?;
         let child = self
             .program
@@ -26,7 +27,7 @@ impl Decider<'_, '_> {
             )
             .into());
         }
-        let input = self.resolve(&work.input)?;
+        let input = self.input_at(at, work)?;
         let refused = |why| {
             RunError::business("start_refused", format!("`{}` rejects its input: {why}", child.snapshot.name))
         };
@@ -52,12 +53,16 @@ impl Decider<'_, '_> {
             node: site.to_string(),
             max_cost_cents,
         };
+        let delivery = match site.item {
+            Some(item) => format!("{}/{item}:{}", parent.id, site.node),
+            None => format!("{}:{}", parent.id, site.node),
+        };
         let origin = Origin {
             organization: parent.organization_id,
             identity: &parent.principal.identity,
             held: &parent.principal.scopes,
             source: Source::WorkflowStep,
-            key: Source::WorkflowStep.start_key(&format!("{}:{site}", parent.id)),
+            key: Source::WorkflowStep.start_key(&delivery),
             conversation_id: parent.conversation_id,
             lineage: Some(lineage),
         };

@@ -2,8 +2,10 @@
 
 mod admission;
 mod agent;
+mod approval;
 mod branch;
 mod call;
+mod cancel_on;
 mod child;
 mod ending;
 mod wait;
@@ -51,11 +53,14 @@ pub(crate) struct Decider<'a, 'e> {
     program: &'a Program,
     env: &'a mut Environment<'e>,
     ceilings: Ceilings,
+    /// An agent's output, from the check of its answer to the ending of the same step.
+    answer: Option<Value>,
 }
 
 impl<'a, 'e> Decider<'a, 'e> {
     pub fn new(machine: &'a mut Machine, program: &'a Program, env: &'a mut Environment<'e>) -> Self {
-        Self { ceilings: program.snapshot.ceilings.capped_by(env.policy.ceilings), machine, program, env }
+        let ceilings = program.snapshot.ceilings.capped_by(env.policy.ceilings);
+        Self { machine, program, env, ceilings, answer: None }
     }
 
     pub fn advance(mut self) -> Need {
@@ -64,6 +69,9 @@ impl<'a, 'e> Decider<'a, 'e> {
         }
         let mut blocked = None;
         if self.admit() {
+            if !self.heed_cancel_on() {
+                return Need::Nothing;
+            }
             self.fire_timers();
             // A fact only ever adds later sites, so one pass in order reaches them all.
             let mut from = At { node: agentic_core::language::Workflow::ROOT, item: None };
@@ -103,15 +111,17 @@ impl<'a, 'e> Decider<'a, 'e> {
         }
         match &self.program.workflow[at.node].kind {
             NodeKind::Work(work) => match &work.by {
-                Worker::Tool(_) if work.fanout.is_some() && at.item.is_none() => self.fan_out(site, work),
+                _ if let (Some(fanout), None) = (&work.fanout, at.item) => self.fan_out(site, work, fanout),
                 Worker::Tool(tool) => self.node_call(at, site, &tool.name, work),
-                Worker::Agent(target) | Worker::Workflow(target) => self.start_child(site, target, work),
+                Worker::Agent(target) | Worker::Workflow(target) => self.start_child(at, site, target, work),
             },
             NodeKind::Parallel(branches) => Ok(Fact::Forked { site, width: branches.len() as u32 }),
             NodeKind::Branch { cases, .. } => self.choose(site, cases),
             NodeKind::Wait(wait) => self.open_wait(site, wait),
             NodeKind::Approval(approval) => self.open_approval(site, approval),
-            NodeKind::Sequence(_) | NodeKind::Unreadable => Err(contract("this node decides nothing").into()),
+            NodeKind::Sequence(_) | NodeKind::End(_) | NodeKind::Unreadable => {
+                Err(contract("this node decides nothing").into())
+            }
         }
     }
 
@@ -140,8 +150,7 @@ impl<'a, 'e> Decider<'a, 'e> {
         self.end_delays();
         if late {
             let state = &self.machine.state;
-            let waiting = state.children.values().filter(|&&node| state.awaits_child(node));
-            for site in waiting.map(|&node| state.site(node.into())).collect::<Vec<_>>() {
+            for site in Vec::from_iter(state.awaiting.iter().map(|&at| state.site(at))) {
                 self.emit(Fact::Failed { site, error: out_of_time() });
             }
         }
@@ -188,9 +197,8 @@ impl<'a, 'e> Decider<'a, 'e> {
     fn read(&self, reference: &Reference) -> Found<'_> {
         match &reference.root {
             Root::Input => Found::within(&self.machine.run.input, &reference.segments),
-            Root::Output(id) => {
-                (self.program.workflow.find(id).and_then(|node| self.machine.state.outputs.get(&node)))
-                    .map_or(Found::Missing, |output| output.read(&reference.segments))
+            Root::Step(id, part) => {
+                self.machine.state.read(id, *part, &reference.segments).unwrap_or(Found::Missing)
             }
             Root::Principal | Root::Arguments | Root::Run => Found::Missing,
         }

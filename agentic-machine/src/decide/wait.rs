@@ -1,63 +1,45 @@
-//! `wait` and `approval` nodes, and the upkeep of every open wait.
+//! `wait` nodes, and the upkeep of every open wait.
 
 use std::{sync::Arc, time::Duration};
 
 use agentic_core::WaitId;
-use agentic_core::event::Shape;
 use agentic_core::journal::{Fact, Site, WaitKind};
-use agentic_core::language::{Approval, Template, Unresolved, Wait, WaitFor};
+use agentic_core::language::{EventMatch, Wait, WaitFor};
 use agentic_core::run::{RunError, State, Transition, Waiting, WaitingOn};
 use agentic_core::wait::Request;
 use serde_json::{Map, Value};
 
-use super::{Decided, Decider, unresolved};
+use super::{Decided, Decider};
 use crate::birth::wait_row;
 
 impl Decider<'_, '_> {
     pub(super) fn open_wait(&mut self, site: Site, wait: &Wait) -> Decided {
         self.check_time()?;
         let timeout = Duration::from_secs(wait.timeout_s);
-        let WaitFor::Event { event_type, matches, .. } = &wait.until else {
+        let WaitFor::Event { event, .. } = &wait.until else {
             return Ok(self.wait(site, WaitKind::Delay, timeout, None, None));
         };
-        let mut wanted = Map::new();
-        for (key, template) in matches {
-            match (self.resolve(template)?, template) {
-                (Value::Null, Template::Reference(reference)) => {
-                    return Err(unresolved(Unresolved::Missing(reference)).into());
-                }
-                (value, _) => wanted.insert(key.clone(), value),
-            };
-        }
-        let (shape, wanted) = (
-            Shape { event_type: event_type.clone(), keys: matches.keys().cloned().collect() },
-            wanted.into(),
-        );
-        let topic = shape.topic(&wanted).ok_or_else(|| {
+        let (request, wanted) = self.event_request(event)?;
+        Ok(self.wait(site, WaitKind::Event, timeout, Some(request), Some(wanted)))
+    }
+
+    /// The request for an event, and the values that its data must hold.
+    pub(super) fn event_request(&self, event: &EventMatch) -> Result<(Request, Arc<Value>), RunError> {
+        let resolve = |(key, template): (&String, _)| match self.resolve(template)? {
+            Value::Null => Err(RunError::business(
+                "unresolved_reference",
+                format!("{} has no value", template.describe()),
+            )),
+            value => Ok((key.clone(), value)),
+        };
+        let wanted = Value::from(event.matches.iter().map(resolve).collect::<Result<Map<_, _>, _>>()?);
+        let topic = event.shape().topic(&wanted).ok_or_else(|| {
             RunError::business(
                 "wait_match_not_scalar",
                 "an event is matched on text, numbers and booleans only",
             )
         })?;
-        let request = Request::Event { event_type: shape.event_type, topic };
-        Ok(self.wait(site, WaitKind::Event, timeout, Some(request), Some(Arc::new(wanted))))
-    }
-
-    pub(super) fn open_approval(&mut self, site: Site, approval: &Approval) -> Decided {
-        self.check_time()?;
-        let input = self.resolve(&approval.input)?;
-        let request = Request::Node {
-            action: approval.action.clone(),
-            summary: approval.summary.clone(),
-            input: input.clone(),
-        };
-        Ok(self.wait(
-            site,
-            WaitKind::Node,
-            Duration::from_secs(approval.ttl_s),
-            Some(request),
-            Some(Arc::new(input)),
-        ))
+        Ok((Request::Event { event_type: event.event_type.clone(), topic }, Arc::new(wanted)))
     }
 
     /// Opens a wait, which never outlasts the run's deadline.

@@ -2,7 +2,8 @@
 //! for each call that the model asks for. A turn with no call has its answer at `turn-N/0`.
 
 use std::collections::HashMap;
-use std::{sync::Arc, time::Duration};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use agentic_core::conversation::{Message, Reply, ToolCall, ToolResult};
 use agentic_core::journal::{Site, WaitKind};
@@ -43,9 +44,12 @@ struct Asked {
 pub(crate) struct Conversation {
     /// The current turn, from one.
     pub turn: u32,
-    /// All but the first message, which is the run's input.
+    /// The first message. It comes from the run's input and from no fact, so the first turn makes it.
+    pub opening: OnceLock<Arc<Message>>,
+    /// All the others.
     pub messages: Vec<Arc<Message>>,
-    pub brief: Option<String>,
+    /// The system block with the latest brief, if there is one.
+    pub briefed: Option<Arc<str>>,
     pub last_reply: Option<Arc<Reply>>,
     /// The input that the provider last counted, and at most how many tokens have been added since.
     pub counted: Option<u64>,
@@ -56,6 +60,8 @@ pub(crate) struct Conversation {
     asked: Vec<Asked>,
     /// The first success or rejection of each send.
     sent: HashMap<Digest, ToolResult>,
+    /// The sends that the last fact answered from `sent`. They have no fact of their own to draw a span from.
+    pub repeats: Vec<(At, ToolCall, ToolResult)>,
     repairs: u32,
     pub answered: bool,
     /// Why nothing more may begin.
@@ -149,7 +155,11 @@ impl Conversation {
             }
             asked.entered = true;
             match asked.send.and_then(|send| self.sent.get(&send)) {
-                Some(first) => asked.result = Some(ToolResult { id: call.id.clone(), ..first.clone() }),
+                Some(first) => {
+                    let result = ToolResult { id: call.id.clone(), ..first.clone() };
+                    asked.result = Some(result.clone());
+                    self.repeats.push((self.at(Role::Call(position)), call.clone(), result));
+                }
                 None => released.push(Role::Call(position)),
             }
         }
@@ -189,7 +199,7 @@ impl Conversation {
         match (self.role(at), produced) {
             (Role::Brief, Ok(brief)) => {
                 self.uncounted += brief.len() as u64;
-                self.brief = Some(brief);
+                self.briefed = Some(agent.system_with(&brief));
                 return Some(vec![self.at(Role::Turn)]);
             }
             (Role::Answer, Ok(_)) => self.answered = true,

@@ -3,6 +3,8 @@
 
 mod agent;
 mod calls;
+mod children;
+mod steps;
 mod waits;
 mod walk;
 mod wide;
@@ -10,7 +12,7 @@ mod wide;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use agentic_core::journal::{Fact, Site};
+use agentic_core::journal::{Fact, Site, WaitKind};
 use agentic_core::language::{NodeIndex, NodeKind, Work, Worker, Workflow};
 use agentic_core::run::{PartialReason, ResourceRef, RunError};
 use agentic_core::wait::{Closed, Message};
@@ -20,6 +22,7 @@ pub(crate) use agent::{Conversation, Role};
 pub(crate) use calls::{CallState, Phase};
 pub(crate) use waits::{OpenWait, out_of_time};
 pub(crate) use walk::Progress;
+pub(crate) use wide::Feed;
 
 use crate::Program;
 
@@ -47,6 +50,11 @@ pub(crate) struct State {
     /// One for each node.
     pub progress: Vec<Progress>,
     pub outputs: BTreeMap<NodeIndex, Arc<Bounded>>,
+    /// The leaves that did not succeed and that the walk went past, and what each wide node gathered.
+    setbacks: HashMap<NodeIndex, steps::Setback>,
+    tallies: HashMap<NodeIndex, steps::Tally>,
+    /// The `end` node or the approval at which the walk ended early.
+    pub exit: Option<NodeIndex>,
     pub refs: BTreeMap<At, Vec<ResourceRef>>,
     /// The first partial child that the walk went past.
     pub mark: Option<(NodeIndex, PartialReason)>,
@@ -59,7 +67,13 @@ pub(crate) struct State {
     /// How the admission approval ended, if there was one.
     pub admission: Option<Closed>,
     /// The children that have not reported their ending.
-    pub children: BTreeMap<RunId, NodeIndex>,
+    pub children: BTreeMap<RunId, At>,
+    /// The sites that still want such a report. The deadline ends a site before its child.
+    pub awaiting: BTreeSet<At>,
+    /// One wait for each event of `cancel_on`, in its order.
+    pub lookouts: Vec<WaitId>,
+    /// The position in `cancel_on` and the id of the first such event that came.
+    pub cancelled_by: Option<(usize, String)>,
     pub messages_read: u32,
 }
 
@@ -70,6 +84,9 @@ impl State {
             program,
             agenda: BTreeSet::new(),
             outputs: BTreeMap::new(),
+            setbacks: HashMap::new(),
+            tallies: HashMap::new(),
+            exit: None,
             refs: BTreeMap::new(),
             mark: None,
             calls: HashMap::new(),
@@ -80,6 +97,9 @@ impl State {
             waits: BTreeMap::new(),
             admission: None,
             children: BTreeMap::new(),
+            awaiting: BTreeSet::new(),
+            lookouts: Vec::new(),
+            cancelled_by: None,
             messages_read: 0,
         };
         if let Some(agent) = &state.program.agent {
@@ -95,6 +115,7 @@ impl State {
         if let Fact::CallBegun { arguments, .. } | Fact::WaitOpened { arguments, .. } = fact {
             self.argument_bytes += arguments.as_ref().map_or(0, json::size);
         }
+        self.conversation.iter_mut().for_each(|conversation| conversation.repeats.clear());
         match fact {
             Fact::CallBegun { site, arguments, repeatable, reserved } => {
                 let at = self.take_from_agenda(site)?;
@@ -111,7 +132,7 @@ impl State {
             Fact::Failed { site, error } => {
                 let at = self
                     .take_from_agenda(site)
-                    .or_else(|| self.locate(site).filter(|at| self.awaits_child(at.node)))?;
+                    .or_else(|| self.locate(site).filter(|at| self.awaiting.remove(at)))?;
                 self.finish(at, Err(error.clone()));
                 Some(())
             }
@@ -123,16 +144,21 @@ impl State {
                 let at = self.take_from_agenda(site)?;
                 self.forked(at.node, *width)
             }
+            Fact::WaitOpened { id, kind: WaitKind::CancelOn, .. } => {
+                self.lookouts.push(*id);
+                Some(())
+            }
             Fact::WaitOpened { site, id, kind, expires_at, cut_short, arguments } => {
                 let at = if *site == Site::default() { None } else { Some(self.take_from_agenda(site)?) };
-                let wait = OpenWait { at, kind: *kind, expires_at: *expires_at, cut_short: *cut_short };
+                let shown = arguments.clone().filter(|_| *kind == WaitKind::Node);
+                let wait =
+                    OpenWait { at, kind: *kind, expires_at: *expires_at, cut_short: *cut_short, shown };
                 self.wait_opened(*id, wait, arguments.as_ref())
             }
             Fact::DelayEnded { id } => self.wait_closed(*id, None),
             Fact::ChildStarted { site, id } => {
                 let at = self.take_from_agenda(site)?;
-                self.progress[at.node.0] = Progress::Child;
-                self.children.insert(*id, at.node);
+                self.child_started(at, *id);
                 Some(())
             }
             Fact::Answered { site } => {
@@ -199,13 +225,9 @@ impl State {
         }
     }
 
-    pub fn awaits_child(&self, node: NodeIndex) -> bool {
-        matches!(self.progress.get(node.0), Some(Progress::Child))
-    }
-
     /// Whether an ending now would leave a child or a wait behind.
     pub fn has_outstanding(&self) -> bool {
-        !self.children.is_empty() || !self.waits.is_empty()
+        !self.children.is_empty() || !self.waits.is_empty() || !self.lookouts.is_empty()
     }
 
     /// Ends a node, or one item of it.

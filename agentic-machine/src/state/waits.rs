@@ -1,23 +1,25 @@
-//! What the end of a wait, or of a child, means for the site that waited.
+//! What the end of a wait means for the site that waited.
 
 use std::sync::Arc;
 
 use agentic_core::journal::WaitKind;
-use agentic_core::language::{NodeKind, OnTimeout, WaitFor};
-use agentic_core::run::{self, Lifecycle, PartialReason, RunError, RunResult};
+use agentic_core::language::{NodeIndex, NodeKind, OnTimeout, StepStatus, WaitFor};
+use agentic_core::run::{PartialReason, RunError};
 use agentic_core::wait::{Closed, Verdict};
-use agentic_core::{Bounded, RunId, Timestamp, WaitId};
-use serde_json::Value;
+use agentic_core::{Bounded, Timestamp, WaitId};
+use serde_json::{Value, json};
 
 use super::{At, Phase, State};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(crate) struct OpenWait {
     /// An admission has no site.
     pub at: Option<At>,
     pub kind: WaitKind,
     pub expires_at: Timestamp,
     pub cut_short: bool,
+    /// The input of an `approval` node.
+    pub shown: Option<Arc<Value>>,
 }
 
 pub(crate) fn out_of_time() -> RunError {
@@ -26,19 +28,6 @@ pub(crate) fn out_of_time() -> RunError {
         "max_run_duration",
         "the run reached its `max_run_duration_s`",
     )
-}
-
-/// What a child's ending is to its parent.
-fn child_outcome(lifecycle: &Lifecycle) -> Option<Result<&RunResult, RunError>> {
-    match &lifecycle.state {
-        run::State::Succeeded { result, .. } => Some(Ok(result)),
-        run::State::Failed { error, .. } => Some(Err(error.clone())),
-        run::State::Cancelled { cancellation: it, .. } => Some(Err(RunError::business(
-            "child_cancelled",
-            format!("{} cancelled the child: {}", it.by, it.reason),
-        ))),
-        _ => None,
-    }
 }
 
 impl State {
@@ -60,6 +49,11 @@ impl State {
 
     /// A delay has no row, and so no verdict.
     pub(super) fn wait_closed(&mut self, id: WaitId, closed: Option<&Closed>) -> Option<()> {
+        if let Some(position) = self.lookouts.iter().position(|&lookout| lookout == id) {
+            let Verdict::Event(event) = &closed?.verdict else { return None };
+            self.cancelled_by.get_or_insert_with(|| (position, event.clone()));
+            return Some(());
+        }
         let wait = self.waits.remove(&id)?;
         let Some(at) = wait.at else {
             self.admission = closed.cloned();
@@ -69,7 +63,7 @@ impl State {
             let by = closed.and_then(|it| it.by.as_ref()).map(|by| format!(" by {by}")).unwrap_or_default();
             let comment =
                 closed.and_then(|it| it.comment.as_ref()).map(|it| format!(": {it}")).unwrap_or_default();
-            Err(RunError::business(code, format!("{what}{by}{comment}")))
+            RunError::business(code, format!("{what}{by}{comment}"))
         };
         let produced = match (wait.kind, closed.map_or(&Verdict::Expired, |closed| &closed.verdict)) {
             (WaitKind::Call, Verdict::Approved) | (WaitKind::UnknownEffect, Verdict::Retry) => {
@@ -78,12 +72,16 @@ impl State {
                 self.agenda.insert(at);
                 return Some(());
             }
-            (_, Verdict::Approved | Verdict::Event(_)) => Ok(None),
+            (_, Verdict::Approved | Verdict::Edited(_)) => Ok(self.approved(at.node, wait.shown, closed?)),
+            (_, Verdict::Event(_)) => Ok(None),
             (_, Verdict::Done(value)) => {
                 Ok(Some(Arc::new(Bounded { value: value.clone(), truncated: false })))
             }
-            (_, Verdict::Rejected) => said("approval_rejected", "rejected"),
-            (_, Verdict::Failed) => said("tool_failed", "resolved as failed"),
+            (WaitKind::Node, Verdict::Rejected) => {
+                return self.declined(at, StepStatus::Failed, said("approval_rejected", "rejected"));
+            }
+            (_, Verdict::Rejected) => Err(said("approval_rejected", "rejected")),
+            (_, Verdict::Failed) => Err(said("tool_failed", "resolved as failed")),
             (WaitKind::UnknownEffect, _) => {
                 Err(RunError::platform("effect_unknown", "nobody found out in time what the call did"))
             }
@@ -94,42 +92,51 @@ impl State {
                 "approval_expired",
                 "nobody approved the call in time",
             )),
-            (WaitKind::Node | WaitKind::Admission, _) => said("approval_expired", "nobody decided in time"),
-            (WaitKind::Event | WaitKind::Delay, _) => match &self.program.workflow[at.node].kind {
+            (WaitKind::Node, _) => {
+                return self.declined(
+                    at,
+                    StepStatus::TimedOut,
+                    said("approval_expired", "nobody decided in time"),
+                );
+            }
+            (WaitKind::Event, _) => match &self.program.workflow[at.node].kind {
                 NodeKind::Wait(wait)
                     if matches!(wait.until, WaitFor::Event { on_timeout: OnTimeout::Fail, .. }) =>
                 {
-                    said("wait_timed_out", "the event did not come in time")
+                    Err(said("wait_timed_out", "the event did not come in time"))
                 }
-                _ => Ok(None),
+                _ => {
+                    self.set_back(at.node, StepStatus::TimedOut, None);
+                    Ok(None)
+                }
             },
+            (WaitKind::Delay, _) => Ok(None),
+            (WaitKind::Admission | WaitKind::CancelOn, _) => return None,
         };
         self.finish(at, produced);
         Some(())
     }
 
-    pub(super) fn child_ended(&mut self, id: RunId, lifecycle: &Lifecycle) -> Option<()> {
-        let node = self.children.remove(&id).filter(|&node| self.awaits_child(node))?;
-        let produced = child_outcome(lifecycle)?.and_then(|result| {
-            self.outputs.insert(
-                node,
-                Arc::new(Bounded { value: result.output.clone(), truncated: result.truncated }),
-            );
-            self.refs.extend((!result.refs.is_empty()).then(|| (node.into(), result.refs.clone())));
-            match result.partial_reason {
-                // The step after an unapproved refund must not announce it, unless the author says so.
-                Some(reason) if !self.work(node).is_some_and(|work| work.continue_on_error) => {
-                    return Err(RunError::ceiling(
-                        reason,
-                        &reason.to_string(),
-                        "the child stopped before its work was complete",
-                    ));
-                }
-                reason => self.mark = self.mark.into_iter().chain(reason.map(|reason| (node, reason))).min(),
+    /// An approval with editable keys gives its input as the person left it.
+    fn approved(&self, node: NodeIndex, shown: Option<Arc<Value>>, closed: &Closed) -> Option<Arc<Bounded>> {
+        let mut input = shown.filter(|_| self.program.workflow[node].kind.has_output())?.as_object()?.clone();
+        if let Verdict::Edited(Value::Object(edit)) = &closed.verdict {
+            input.extend(edit.clone());
+        }
+        let value = json!({"input": input, "decided_by": closed.by, "comment": closed.comment});
+        Some(Arc::new(Bounded { value, truncated: false }))
+    }
+
+    /// Enters an approval's `on_reject` or `on_expire`, or else fails it.
+    fn declined(&mut self, at: At, status: StepStatus, error: RunError) -> Option<()> {
+        let NodeKind::Approval(approval) = &self.program.workflow[at.node].kind else { return None };
+        match if status == StepStatus::TimedOut { approval.on_expire } else { approval.on_reject } {
+            Some(handler) => {
+                self.set_back(at.node, status, Some(&error));
+                self.enter(handler);
             }
-            Ok(None)
-        });
-        self.finish(node.into(), produced);
+            None => self.finish(at, Err(error)),
+        }
         Some(())
     }
 }

@@ -1,6 +1,6 @@
 //! The walk over the tree. Each fact moves only the nodes on one path to the root.
 
-use agentic_core::language::{NodeIndex, NodeKind, Workflow};
+use agentic_core::language::{NodeIndex, NodeKind, StepStatus, Workflow};
 use agentic_core::run::{ErrorClass, RunError};
 
 use super::wide::Wide;
@@ -19,7 +19,6 @@ pub(crate) enum Progress {
         worst: Option<(NodeIndex, Box<RunError>)>,
     },
     Wide(Box<Wide>),
-    Child,
     Done(Option<Box<RunError>>),
 }
 
@@ -48,7 +47,10 @@ impl State {
                 self.outputs.extend(output.map(|output| (node, output)));
                 None
             }
-            Err(error) if tolerant && error.class == ErrorClass::Business => None,
+            Err(error) if tolerant && error.class == ErrorClass::Business => {
+                self.set_back(node, StepStatus::Failed, Some(&error));
+                None
+            }
             Err(error) => Some(Box::new(error)),
         };
         self.walk(Move::Leave(node, error));
@@ -70,7 +72,8 @@ impl State {
                 branches.iter().for_each(|&branch| self.enter(branch));
             }
             NodeKind::Work(work) => {
-                self.fanned_out(node, width, work.fanout.filter(|it| width <= it.width)?.concurrency)
+                let fanout = work.fanout.as_ref().filter(|it| width <= it.width)?;
+                self.fanned_out(node, width, fanout.concurrency, &work.by);
             }
             _ => return None,
         }
@@ -85,6 +88,10 @@ impl State {
                 Move::Enter(node) if matches!(self.program.workflow[node].kind, NodeKind::Sequence(_)) => {
                     self.progress[node.0] = Progress::Sequence { next: 0 };
                     Some(self.next_step(node))
+                }
+                Move::Enter(node) if matches!(self.program.workflow[node].kind, NodeKind::End(_)) => {
+                    self.exit = Some(node);
+                    Some(Move::Leave(node, None))
                 }
                 Move::Enter(node) => {
                     self.progress[node.0] = Progress::Open;
@@ -115,8 +122,13 @@ impl State {
         child: NodeIndex,
         error: Option<Box<RunError>>,
     ) -> Option<Move> {
+        if matches!(self.program.workflow[parent].kind, NodeKind::Approval(_)) {
+            self.exit.get_or_insert(parent);
+        }
         match &mut self.progress[parent.0] {
-            Progress::Sequence { .. } if error.is_none() => Some(self.next_step(parent)),
+            Progress::Sequence { .. } if error.is_none() && self.exit.is_none() => {
+                Some(self.next_step(parent))
+            }
             // A failed branch stops no sibling. The gravest error wins, whichever finished first.
             Progress::Parallel { open, worst } => {
                 let errors = worst.take().into_iter().chain(error.map(|error| (child, error)));

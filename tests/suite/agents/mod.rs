@@ -4,6 +4,7 @@ mod answers;
 mod budgets;
 mod calls;
 mod recovery;
+mod repeats;
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;

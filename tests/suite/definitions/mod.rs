@@ -3,6 +3,7 @@
 mod apply;
 mod capabilities;
 mod documents;
+mod extensions;
 mod forks;
 mod graph;
 mod lifecycle;

@@ -81,15 +81,13 @@ on_each_store! {
         }
     }
 
-    async fn d042_d046_d047_only_a_read_over_one_reference_can_be_wide(w) {
+    async fn d042_d046_only_a_read_over_one_reference_is_a_wide_tool(w) {
         for tool in ["write", "send"] {
             assert_eq!(w.refused([wide(tool, 2, 2)]).await, ["fanout_not_allowed root.max_fanout"]);
         }
         assert_eq!(w.refused([wide("private", 2, 2)]).await, ["tool_not_allowed root.tool"]);
         let mapping = call("w", "read", json!({"items": at("input.items")})).wide(2, 2);
         assert_eq!(w.refused([workflow("main", mapping)]).await, ["invalid_argument root.input"]);
-        let agents = workflow("main", agent_node("a", "helper").wide(2, 1));
-        assert_eq!(w.refused([agent("helper", &[]), agents]).await, ["fanout_not_allowed root.max_fanout"]);
     }
 
     async fn d043_d044_declared_data_fits_its_budgets(w) {

@@ -19,7 +19,7 @@ async fn codes(w: &Process, documents: impl IntoIterator<Item = Value>) -> Vec<S
 }
 
 on_each_store! {
-    async fn d033_d058_d084_only_work_has_an_output(w) {
+    async fn d033_d058_d084_a_container_a_wait_and_a_plain_approval_have_no_output(w) {
         let choice = branch("n", test("input.x", "eq", 1), seq("yes", []), seq("no", []));
         for node in [seq("n", []), par("n", []), choice, delay("n", 1), gate("n", 1)] {
             assert_eq!(codes(&w, [main([node, reads("steps.n.output")])]).await, ["no_output"]);

@@ -5,7 +5,7 @@ use agentic_core::reader::Report;
 use agentic_core::{Found, json::compare};
 
 use super::*;
-use crate::build::test;
+use crate::build::{at, first, test};
 
 /// As 0 for false, 1 for unknown and 2 for true, so that `and` is the least and `or` the greatest.
 fn evaluate(condition: &Value, facts: &Value) -> u8 {
@@ -20,19 +20,23 @@ fn evaluate(condition: &Value, facts: &Value) -> u8 {
 /// The rules once more, on small numbers, with no shared code.
 fn oracle(condition: &Value, facts: &Value) -> u8 {
     let parts = || condition["of"].as_array().unwrap().iter().map(|part| oracle(part, facts));
-    let fact = condition["path"].as_str().and_then(|path| facts.get(&path["input.".len()..]));
+    let read = |path: &Value| path.as_str().and_then(|path| facts.get(&path["input.".len()..]));
     let same = |a: &Value, b: &Value| a.as_f64().zip(b.as_f64()).map_or(a == b, |(a, b)| a == b);
-    let (value, number) =
-        (&condition["value"], fact.and_then(Value::as_f64).zip(condition["value"].as_f64()));
+    let written = &condition["value"];
+    let options = written["$first"].as_array().map_or(std::slice::from_ref(written), Vec::as_slice);
+    let value = options.iter().find_map(|it| it.get("$ref").map_or(Some(it), read));
+    let fact = read(&condition["path"]);
+    let (both, number) = (fact.zip(value), fact.and_then(Value::as_f64).zip(value.and_then(Value::as_f64)));
+    let among = both.and_then(|(fact, list)| Some(list.as_array()?.iter().any(|it| same(fact, it))));
     let holds = match condition["op"].as_str().unwrap() {
         "and" => return parts().min().unwrap(),
         "or" => return parts().max().unwrap(),
         "not" => return 2 - parts().next().unwrap(),
         "exists" => Some(fact.is_some_and(|fact| !fact.is_null())),
-        "eq" => fact.map(|fact| same(fact, value)),
-        "ne" => fact.map(|fact| !same(fact, value)),
-        "in" => fact.map(|fact| value.as_array().unwrap().iter().any(|it| same(fact, it))),
-        "not_in" => fact.map(|fact| !value.as_array().unwrap().iter().any(|it| same(fact, it))),
+        "eq" => both.map(|(fact, value)| same(fact, value)),
+        "ne" => both.map(|(fact, value)| !same(fact, value)),
+        "in" => among,
+        "not_in" => among.map(|among| !among),
         "lt" => number.map(|(a, b)| a < b),
         "lte" => number.map(|(a, b)| a <= b),
         "gt" => number.map(|(a, b)| a > b),
@@ -50,6 +54,7 @@ fn scalar() -> impl Strategy<Value = Value> {
         json!(1.0),
         json!(1.5),
         json!("1"),
+        json!([0, "1"]),
     ])
 }
 
@@ -61,6 +66,12 @@ fn condition() -> impl Strategy<Value = Value> {
         (path(), "in|not_in", prop::collection::vec(scalar(), 0..3))
             .prop_map(|(path, op, values)| test(&path, &op, values)),
         (path(), "lt|lte|gt|gte", 0..3).prop_map(|(path, op, bound)| test(&path, &op, bound)),
+        (path(), "eq|ne|in|not_in|lt|gte", path()).prop_map(|(path, op, other)| test(&path, &op, at(&other))),
+        (path(), "eq|in|lt", path(), scalar()).prop_map(|(path, op, other, fallback)| test(
+            &path,
+            &op,
+            first([at(&other), fallback])
+        )),
     ];
     leaf.prop_recursive(3, 12, 3, |inner| {
         prop_oneof![

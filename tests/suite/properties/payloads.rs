@@ -74,7 +74,7 @@ proptest! {
         let mut path = which.get(&paths(&input)).clone();
         path.extend(beyond.then(|| "absent".to_owned()));
         let written = json!({"x": [at(&[vec!["input".to_owned()], path.clone()].concat().join("."))], "y": "input.a"});
-        let template = Report::strict(&written, |field| Some(Template::read(field))).unwrap();
+        let template = Report::strict(&written, |field| Some(Template::read(field, agentic_core::language::Namespace::Workflow))).unwrap();
         match template.resolve(|reference| Found::within(&input, &reference.segments)) {
             Ok(value) => prop_assert_eq!(value, json!({"x": [input.pointer(&path.iter().map(|it| format!("/{it}")).collect::<String>()).unwrap()], "y": "input.a"})),
             Err(why) => prop_assert!(beyond && matches!(why, Unresolved::Missing(_))),
@@ -104,9 +104,13 @@ proptest! {
     fn the_parser_reports_whatever_stands_in_for_any_part_and_never_panics(junk in any_json(), which in any::<prop::sample::Index>()) {
         let choice = branch("b", json!({"op": "not", "of": [test("input.a", "in", json!([1]))]}), child("c", "x"), agent_node("a", "y"));
         let nodes = [call("t", "x", at("input")).wide(2, 2), par("p", [await_reply("w", at("input.t"), 1), delay("d", 1), gate("g", 1)]), choice];
-        let mut config = json!({"root": seq("s", nodes), "result": {"x": at("input")}, "input_schema": {"type": "object"}});
+        let fed = child("f", "x").with("input", first([at("input.l"), json!([])])).wide(3, 2).with("as", "k").with("with", json!({"n": at("steps.t.failed")}));
+        let review = gate("r", 1).with("input", json!({"n": 1})).with("editable", json!({"n": {"anyOf": [{"type": "number"}]}})).with("approver_scope", "x").with("allow_self", false);
+        let review = review.with("on_reject", end("e").with("result", json!({}))).with("on_expire", branch("b2", test("steps.r.status", "eq", at("input.s")), end("e2"), end("e3")));
+        let mut config = json!({"root": seq("s", nodes.into_iter().chain([fed, review])), "result": {"x": at("input")}, "input_schema": {"type": "object"},
+            "cancel_on": [{"event_type": "stop", "match": {"who": at("input.who")}}]});
         let parse = |config: &Value| Report::strict(config, |field| Some(Workflow::read(&field.mapping(&Workflow::KEYS)?)));
-        prop_assert_eq!(parse(&config).unwrap().nodes().len(), 9);
+        prop_assert_eq!(parse(&config).unwrap().nodes().len(), 15);
         let pointer: String = which.get(&paths(&config)).iter().map(|it| format!("/{it}")).collect();
         *config.pointer_mut(&pointer).unwrap() = junk;
         match parse(&config) {

@@ -14,6 +14,9 @@ pub enum DecisionRefusal {
     /// The actor lacks this scope.
     #[error("deciding this item needs the scope `{0}`")]
     Forbidden(String),
+    /// The actor started the item's run, and the item wants somebody else.
+    #[error("whoever started a run may not decide this item of it")]
+    OwnRun,
     /// The answer does not fit the item.
     #[error("{0}")]
     Invalid(String),
@@ -33,7 +36,7 @@ impl DecisionRefusal {
     pub fn code(&self) -> &'static str {
         match self {
             Self::NotFound => "not_found",
-            Self::Forbidden(_) => "forbidden",
+            Self::Forbidden(_) | Self::OwnRun => "forbidden",
             Self::Invalid(_) => "invalid",
             Self::AlreadyDecided(_) => "already_decided",
             Self::Expired(_) => "expired",
