@@ -1,19 +1,16 @@
 //! The workloads that run agents.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use agentic_runtime::conversation::{Prompt, Reply, ToolCall, Usage};
 use agentic_runtime::{Call, Model, ModelError, SpanKind};
 use serde_json::{Value, json};
-use tokio::task::JoinSet;
 
-use crate::host::expect;
-use crate::method::rank;
-use crate::{Host, Result};
+use crate::host::{Bench, Host, each};
+use crate::method::{Pace, Result, expect, rank};
 
-pub const CROWD: usize = 2000;
+const CROWD: usize = 2000;
 const TURNS: usize = 210;
 /// Longer than a lease, so that every run must renew its own.
 const SLOW_TURN: Duration = Duration::from_secs(20);
@@ -27,10 +24,12 @@ pub struct Stepper {
     pause: Option<Duration>,
 }
 
-pub const MODELS: [(&str, Stepper); 2] = [
-    ("instant", Stepper { turns: TURNS, pause: None }),
-    ("slow", Stepper { turns: 2, pause: Some(SLOW_TURN) }),
-];
+pub fn models(pace: Pace) -> [(&'static str, Stepper); 2] {
+    [
+        ("instant", Stepper { turns: TURNS, pause: None }),
+        ("slow", Stepper { turns: 2, pause: Some(SLOW_TURN.mul_f64(pace.scale)) }),
+    ]
+}
 
 #[async_trait::async_trait]
 impl Model for Stepper {
@@ -69,11 +68,12 @@ async fn publish(host: &Host, model: &str) -> Result<()> {
 }
 
 /// The time from one turn's start to the next one's, around turn 10 and around turn 200.
-pub async fn turns(host: &Host) -> Result<Value> {
-    publish(host, "instant").await?;
+pub async fn turns(bench: &Bench) -> Result<Value> {
+    let host = bench.host().await?;
+    publish(&host, "instant").await?;
     let (mut early, mut late) = (Vec::new(), Vec::new());
-    for _ in 0..10 {
-        let id = host.start("agent", json!({})).await?.id;
+    for _ in 0..bench.pace.count(10) {
+        let id = host.start("agent", json!({})).await?;
         expect(host.output(id).await?["turn"].as_u64(), TURNS as u64)?;
         let spans = host.runtime.spans(&host.actor, id).await??;
         let starts =
@@ -85,15 +85,15 @@ pub async fn turns(host: &Host) -> Result<Value> {
     Ok(json!({"ms_at_turn_10": rank(&early, 0.5), "ms_at_turn_200": rank(&late, 0.5)}))
 }
 
-pub async fn crowd(host: &Arc<Host>) -> Result<Value> {
-    publish(host, "slow").await?;
-    let (mut callers, start) = (JoinSet::new(), Instant::now());
-    for host in std::iter::repeat_n(host.clone(), CROWD) {
-        callers.spawn(async move {
-            let id = host.start("agent", json!({"text": "Some words. ".repeat(200)})).await?.id;
-            expect(host.output(id).await?["turn"].as_u64(), 2)
-        });
-    }
-    callers.join_all().await.into_iter().collect::<Result<()>>()?;
+pub async fn crowd(bench: &Bench) -> Result<Value> {
+    let host = bench.connect(|builder| builder.slots(CROWD)).await?;
+    bench.work(&host);
+    publish(&host, "slow").await?;
+    let start = Instant::now();
+    each(&host, bench.pace.count(CROWD), CROWD, |host, _| async move {
+        let output = host.run("agent", json!({"text": "Some words. ".repeat(200)})).await?;
+        expect(output["turn"].as_u64(), 2)
+    })
+    .await?;
     Ok(json!({"most_in_model_calls": MOST_IN_FLIGHT.load(SeqCst), "seconds": start.elapsed().as_secs_f64()}))
 }

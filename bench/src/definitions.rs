@@ -3,8 +3,8 @@
 use agentic_runtime::core::definition::Kind;
 use serde_json::{Value, json};
 
-use crate::method::{rank, sample};
-use crate::{Host, Result};
+use crate::host::Bench;
+use crate::method::{Result, rank, sample, spread};
 
 /// A sequence in which each step reads the one before, so that every proof has work to do.
 fn linked_steps(count: usize) -> Vec<Value> {
@@ -19,7 +19,8 @@ fn sequence(steps: Vec<Value>) -> Value {
     json!({"type": "sequence", "id": "main", "steps": steps})
 }
 
-pub async fn publish(host: &Host, seconds: f64) -> Result<Value> {
+pub async fn publish(bench: &Bench) -> Result<Value> {
+    let (host, pace) = (bench.host().await?, bench.pace);
     let (definitions, actor) = (host.runtime.definitions(), &host.actor);
     let shared = json!({"kind": "workflow", "name": "shared", "root": sequence(linked_steps(10))});
     let referrer = |n| {
@@ -32,11 +33,11 @@ pub async fn publish(host: &Host, seconds: f64) -> Result<Value> {
         definitions.publish(actor, id, &token).await??;
         Ok(())
     };
-    let ms = sample(publish, seconds / 4.0, 10, 100).await?;
-    Ok(json!({"p50_ms": rank(&ms, 0.5), "p99_ms": rank(&ms, 0.99), "samples": ms.len()}))
+    Ok(spread(&sample(publish, pace.seconds / 4.0, pace.count(10), 100).await?))
 }
 
-pub async fn validate(host: &Host) -> Result<Value> {
+pub async fn validate(bench: &Bench) -> Result<Value> {
+    let (host, samples) = (bench.host().await?, bench.pace.count(30));
     let (definitions, actor, mut figures) = (host.runtime.definitions(), &host.actor, json!({}));
     for nodes in [10, 100, 1000] {
         let config = json!({"budget_defaults": {}, "root": sequence(linked_steps(nodes - 1))});
@@ -48,7 +49,7 @@ pub async fn validate(host: &Host) -> Result<Value> {
                 .first()
                 .map_or(Ok(()), |mistake| Err(mistake.to_string().into()))
         };
-        figures[format!("ms_{nodes}_nodes")] = rank(&sample(prove, 0.0, 30, 30).await?, 0.5).into();
+        figures[format!("ms_{nodes}_nodes")] = rank(&sample(prove, 0.0, samples, samples).await?, 0.5).into();
     }
     Ok(figures)
 }

@@ -1,109 +1,115 @@
-//! A host with one organization, in a schema of its own.
+//! Hosts on the database under test.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use agentic_runtime::conversation::Price;
 use agentic_runtime::{
-    Actor, Builder, Call, ModelSpec, Money, OrganizationId, Run, RunId, Runtime, ToolError, Worker, tool,
+    Actor, Builder, ModelSpec, Money, NewEvent, OrganizationId, RunFilter, RunId, Runtime, Worker,
 };
-use agentic_store_pg::PgStore;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
-use sqlx::{AssertSqlSafe, PgPool};
+use tokio::task::JoinSet;
 
-use crate::Result;
+use crate::database::Database;
+use crate::method::{Pace, Result, expect};
+use crate::{agents, tools};
 
-#[derive(Deserialize, JsonSchema)]
-struct Step {
-    step: u64,
+/// What every workload is given.
+pub struct Bench {
+    pub database: Database,
+    pub pace: Pace,
+    workers: Mutex<Vec<Worker>>,
 }
 
-/// About 100 bytes of JSON.
-#[derive(Serialize, JsonSchema)]
-struct Payload {
-    step: u64,
-    ok: bool,
-    pad: String,
-}
+impl Bench {
+    pub fn new(database: Database, pace: Pace) -> Self {
+        Self { database, pace, workers: Mutex::default() }
+    }
 
-async fn step(_: Call, Step { step }: Step) -> std::result::Result<Payload, ToolError> {
-    Ok(Payload { step, ok: true, pad: "x".repeat(70) })
-}
+    /// A host with a worker.
+    pub async fn host(&self) -> Result<Arc<Host>> {
+        let host = self.caller().await?;
+        self.work(&host);
+        Ok(host)
+    }
 
-pub struct Host {
-    pub runtime: Runtime,
-    pub actor: Actor,
-    worker: Worker,
-    pool: PgPool,
-    schema: String,
-    keys: AtomicU64,
-}
+    /// A host with a worker, that has published these workflows.
+    pub async fn host_of(&self, workflows: impl IntoIterator<Item = Value>) -> Result<Arc<Host>> {
+        let host = self.host().await?;
+        host.publish(workflows).await?;
+        Ok(host)
+    }
 
-impl Host {
-    pub async fn open(url: &str, slots: Option<usize>) -> Result<Arc<Self>> {
-        let (pool, schema) = (PgStore::pool_for(url)?, format!("agentic_bench_{}", std::process::id()));
-        let mut builder = slots
-            .into_iter()
-            .fold(Runtime::builder(PgStore::open(pool.clone(), &schema).await?), Builder::slots);
-        for (name, model) in crate::agents::MODELS {
+    /// A host with no worker.
+    pub async fn caller(&self) -> Result<Arc<Host>> {
+        self.connect(|defaults| defaults).await
+    }
+
+    /// Each host has its own runtime and connections, so two share only what processes would: the database.
+    pub async fn connect(&self, settings: impl FnOnce(Builder) -> Builder) -> Result<Arc<Host>> {
+        let mut builder =
+            tools::all().into_iter().fold(Builder::new(self.database.store().await?), Builder::tool);
+        for (name, model) in agents::models(self.pace) {
             builder = builder
                 .model(ModelSpec::new("bench", name, Price::new(Money::cents(15), Money::cents(60))), model);
         }
-        let runtime = builder
-            .tool(tool("step", step).write().max_output_bytes(1024))
-            .tool(tool("paid_step", step).write().max_output_bytes(1024).cost(Money::cents(1)))
-            .build()?;
-        let actor = Actor::machine(OrganizationId::from_name("bench"), "bench").with_scopes(["*"]);
-        let (worker, keys) = (runtime.spawn_worker(), AtomicU64::new(0));
-        let host = Self { runtime, actor, worker, pool, schema, keys };
-        host.set_policy("step", None).await?;
+        Host::open(settings(builder).build()?, "bench").await
+    }
+
+    pub fn work(&self, host: &Host) {
+        self.workers.lock().push(host.runtime.spawn_worker());
+    }
+
+    /// Stops every host opened so far.
+    pub async fn stop(&self) {
+        let workers = std::mem::take(&mut *self.workers.lock());
+        for worker in workers {
+            worker.shutdown().await;
+        }
+        if let Some(postgres) = self.database.postgres() {
+            postgres.disconnect().await;
+        }
+    }
+}
+
+/// One actor on one runtime.
+pub struct Host {
+    pub runtime: Runtime,
+    pub actor: Actor,
+}
+
+impl Host {
+    /// A machine of an organization, whose runs are in the batch lane.
+    pub async fn open(runtime: Runtime, organization: &str) -> Result<Arc<Self>> {
+        let actor = Actor::machine(OrganizationId::from_name(organization), "bench").with_scopes(["*"]);
+        let host = Self { runtime, actor };
+        host.set_policy("step", json!({})).await?;
         Ok(Arc::new(host))
     }
 
-    /// A rule that is evaluated at every step, and denies none.
-    pub async fn set_policy(&self, tool: &str, day_cap_cents: Option<u64>) -> Result<()> {
-        let rule = json!({"action": tool, "effect": "deny", "when": {"op": "gt", "path": "arguments.step", "value": 1_000_000}});
-        Ok(self
-            .runtime
-            .definitions()
-            .set_policy(&self.actor, json!({"rules": [rule], "day_cap_cents": day_cap_cents}))
-            .await??)
+    /// A person of the same organization, whose runs are in the interactive lane.
+    pub fn person(&self) -> Arc<Self> {
+        let actor = Actor::user(self.actor.organization, "person").with_scopes(["*"]);
+        Arc::new(Self { runtime: self.runtime.clone(), actor })
     }
 
-    pub async fn close(&self) -> Result<()> {
-        self.worker.shutdown().await;
-        sqlx::raw_sql(AssertSqlSafe(format!("DROP SCHEMA {} CASCADE", self.schema)))
-            .execute(&self.pool)
-            .await?;
+    /// Sets a policy, with a rule that is evaluated at every call of a tool and denies none.
+    pub async fn set_policy(&self, tool: &str, mut policy: Value) -> Result<()> {
+        policy["rules"] = json!([{"action": tool, "effect": "deny", "when": {"op": "gt", "path": "arguments.step", "value": 1_000_000}}]);
+        Ok(self.runtime.definitions().set_policy(&self.actor, policy).await??)
+    }
+
+    pub async fn publish(&self, workflows: impl IntoIterator<Item = Value>) -> Result<()> {
+        self.runtime.definitions().apply(&self.actor, Vec::from_iter(workflows)).await??;
         Ok(())
     }
 
-    pub async fn publish(&self, name: &str, root: Value, result: Value) -> Result<()> {
-        let workflow = json!({"kind": "workflow", "name": name, "root": root, "result": result});
-        self.runtime.definitions().apply(&self.actor, [workflow]).await??;
-        Ok(())
-    }
-
-    /// Publishes a sequence of steps whose result is the last one's output, and answers its name.
-    pub async fn chain(&self, tool: &str, steps: u64) -> Result<String> {
-        let name = format!("chain-{steps}");
-        let nodes: Vec<_> = (1..=steps)
-            .map(|n| json!({"type": "tool", "id": format!("s{n}"), "tool": tool, "input": {"step": n}}))
-            .collect();
-        self.publish(
-            &name,
-            json!({"type": "sequence", "id": "main", "steps": nodes}),
-            json!({"$ref": format!("steps.s{steps}.output")}),
-        )
-        .await?;
-        Ok(name)
-    }
-
-    pub async fn start(&self, name: &str, input: Value) -> Result<Run> {
-        let key = self.keys.fetch_add(1, Ordering::Relaxed).to_string();
-        Ok(self.runtime.start(&self.actor, name, input, key).await??.run)
+    pub async fn start(&self, name: &str, input: Value) -> Result<RunId> {
+        static KEYS: AtomicU64 = AtomicU64::new(0);
+        let key = KEYS.fetch_add(1, Relaxed).to_string();
+        Ok(self.runtime.start(&self.actor, name, input, key).await??.run.id)
     }
 
     pub async fn output(&self, id: RunId) -> Result<Value> {
@@ -112,16 +118,62 @@ impl Host {
         Ok(result.ok_or_else(|| format!("a run did not succeed: {:?}", run.lifecycle))?.output.clone())
     }
 
-    /// Runs a chain, and checks that its last step is the one expected.
-    pub async fn run_chain(&self, name: &str, steps: u64) -> Result<()> {
-        expect(self.output(self.start(name, json!({})).await?.id).await?["step"].as_u64(), steps)
+    pub async fn run(&self, name: &str, input: Value) -> Result<Value> {
+        self.output(self.start(name, input).await?).await
+    }
+
+    /// Sends the event that the `gate` with this number waits for. Answers how many waits it ended.
+    pub async fn signal(&self, n: usize) -> Result<usize> {
+        let event = NewEvent::new("go", json!({"n": n}), n.to_string());
+        Ok(self.runtime.emit(&self.actor, event).await??.waits_ended)
+    }
+
+    /// The milliseconds from the start of a `clock` run until a worker of this process makes its call.
+    pub async fn first_call_ms(&self) -> Result<f64> {
+        let started = tools::clock_ms();
+        Ok(self.run("clock", json!({})).await?["ms"].as_f64().ok_or("the clock was not read")? - started)
+    }
+
+    /// Returns once every live run, of any organization, is parked.
+    pub async fn settle(&self) {
+        self.runtime.worker().work_until_idle(Duration::ZERO).await;
+    }
+
+    /// Checks how many of the organization's runs pass a filter.
+    pub async fn expect_runs(&self, mut filter: RunFilter, wanted: usize) -> Result<()> {
+        let mut found = 0;
+        loop {
+            let page = self.runtime.runs(&self.actor, filter, 1000).await??;
+            (found, filter.before) = (found + page.items.len() as u64, page.next);
+            if page.next.is_none() {
+                return expect(Some(found), wanted as u64);
+            }
+        }
     }
 }
 
-pub fn expect(found: Option<u64>, wanted: u64) -> Result<()> {
-    if found == Some(wanted) {
-        Ok(())
-    } else {
-        Err(format!("expected the result {wanted}, found {found:?}").into())
+/// Does an action for each number below `count`, `width` at a time. The answers are in no order.
+pub async fn each<S, T, F>(
+    shared: &Arc<S>,
+    count: usize,
+    width: usize,
+    action: impl Fn(Arc<S>, usize) -> F + Copy + Send + 'static,
+) -> Result<Vec<T>>
+where
+    S: Send + Sync + 'static,
+    T: Send + 'static,
+    F: Future<Output = Result<T>> + Send,
+{
+    let mut callers = JoinSet::new();
+    for (first, shared) in std::iter::repeat_n(shared.clone(), width.min(count)).enumerate() {
+        callers.spawn(async move {
+            let mut answers = Vec::new();
+            for n in (first..count).step_by(width) {
+                answers.push(action(shared.clone(), n).await?);
+            }
+            Ok(answers)
+        });
     }
+    let answers = callers.join_all().await.into_iter().collect::<Result<Vec<_>>>()?;
+    Ok(answers.into_iter().flatten().collect())
 }

@@ -1,30 +1,47 @@
-//! Measures one workload on the Postgres at `DATABASE_URL`, and prints one JSON line.
+//! Measures one workload, and prints one JSON line.
 //!
 //! It uses the public API with default settings. Every step is a journaled `write` tool, a policy
 //! rule is in force, and a run is timed from its start call until the caller holds its checked result.
 
 mod agents;
+mod compared;
+mod cpu;
+mod database;
 mod definitions;
+mod delay;
+mod fair;
+mod fleet;
 mod host;
 mod method;
-mod runs;
+mod postgres;
+mod shapes;
+mod tools;
+mod volume;
+mod workflows;
 
 use clap::{Parser, ValueEnum};
 use serde_json::{Value, json};
 
-use host::Host;
+use database::Database;
+use host::Bench;
+use method::{Pace, Result};
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
+/// Measures one workload, and prints one JSON line.
 #[derive(Parser)]
 struct Arguments {
     workload: Workload,
-    /// How long a timed phase lasts.
-    #[arg(long, default_value_t = 10.0, env = "PEERS_SECONDS")]
-    seconds: f64,
-    /// A database in which the benchmark may create and drop a schema.
-    #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
-    database_url: String,
+    /// How long a timed phase lasts [default: 10, and 600 for soak]
+    #[arg(long, env = "PEERS_SECONDS", value_parser = positive)]
+    seconds: Option<f64>,
+    /// A factor on populations, repetitions and warm-ups. Figures compare only at 1.
+    #[arg(long, default_value_t = 1.0, value_parser = positive)]
+    scale: f64,
+    #[command(flatten)]
+    database: database::Options,
+}
+
+fn positive(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse().ok().filter(|it| (0.001..=1e6).contains(it)).ok_or("expected a number from 0.001 to 1000000")
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -43,6 +60,24 @@ enum Workload {
     Long,
     /// Runs of 10 steps that each cost money, against one day cap, 64 in flight.
     Metered,
+    /// Runs of 10 steps, 64 in flight, under lane limits of 32 and of 1,000.
+    Capped,
+    /// Runs of 10 steps whose inputs and outputs are 32 KiB, 64 in flight.
+    Payloads,
+    /// One run at a time of a tool that is 200 wide.
+    Wide,
+    /// Cancelling a root with 500 parked children.
+    Cancel,
+    /// `latency` and `seq10` from a process with no worker, with workers in three others.
+    Fleet,
+    /// From a start to its first call, while a worker drains another organization's 100,000 runs.
+    Fair,
+    /// A worker's memory and idle CPU, before and after it parks 100,000 runs.
+    Parked,
+    /// `seq10`, pages, events and claims, among a million finished runs and 100,000 parked ones.
+    Full,
+    /// Ten minutes of `seq10`, with the rate and the stored size every 30 seconds.
+    Soak,
     /// One agent of 210 turns at a time, on an instant model with a price.
     Turns,
     /// 2,000 agents at once on one worker with as many slots, each in two model calls of 20 seconds.
@@ -53,34 +88,70 @@ enum Workload {
     Validate,
 }
 
+async fn measure(workload: Workload, bench: &Bench) -> Result<Value> {
+    match workload {
+        Workload::Seq10 => compared::seq10(bench).await,
+        Workload::One1 => compared::one1(bench).await,
+        Workload::Latency => compared::latency(bench).await,
+        Workload::Children => compared::children(bench).await,
+        Workload::Wake => compared::wake(bench).await,
+        Workload::Long => compared::long(bench).await,
+        Workload::Metered => shapes::metered(bench).await,
+        Workload::Capped => shapes::capped(bench).await,
+        Workload::Payloads => shapes::payloads(bench).await,
+        Workload::Wide => shapes::wide(bench).await,
+        Workload::Cancel => shapes::cancel(bench).await,
+        Workload::Fleet => fleet::fleet(bench).await,
+        Workload::Fair => fair::fair(bench).await,
+        Workload::Parked => volume::parked(bench).await,
+        Workload::Full => volume::full(bench).await,
+        Workload::Soak => volume::soak(bench).await,
+        Workload::Turns => agents::turns(bench).await,
+        Workload::Agents => agents::crowd(bench).await,
+        Workload::Publish => definitions::publish(bench).await,
+        Workload::Validate => definitions::validate(bench).await,
+    }
+}
+
+fn round(figure: &mut Value) {
+    match figure {
+        Value::Array(items) => items.iter_mut().for_each(round),
+        Value::Object(entries) => entries.values_mut().for_each(round),
+        _ if figure.is_f64() => *figure = figure.as_f64().map(|it| (it * 1000.0).round() / 1000.0).into(),
+        _ => {}
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[tokio::main]
 async fn main() -> Result<()> {
-    let Arguments { workload, seconds, database_url } = Arguments::parse();
-    let host =
-        Host::open(&database_url, matches!(workload, Workload::Agents).then_some(agents::CROWD)).await?;
-    let figures = match workload {
-        Workload::Seq10 => runs::throughput(&host, "step", 10, seconds).await,
-        Workload::One1 => runs::throughput(&host, "step", 1, seconds).await,
-        Workload::Metered => runs::throughput(&host, "paid_step", 10, seconds).await,
-        Workload::Latency => runs::latency(&host, seconds).await,
-        Workload::Children => runs::children(&host, seconds).await,
-        Workload::Wake => runs::wake(&host).await,
-        Workload::Long => runs::long(&host).await,
-        Workload::Turns => agents::turns(&host).await,
-        Workload::Agents => agents::crowd(&host).await,
-        Workload::Publish => definitions::publish(&host, seconds).await,
-        Workload::Validate => definitions::validate(&host).await,
-    };
-    host.close().await?;
-
-    let name = workload.to_possible_value().map(|it| it.get_name().to_owned());
-    let mut line = json!({"peer": "agentic", "version": env!("CARGO_PKG_VERSION"), "workload": name, "worker_rss_mb": method::peak_rss_mb()});
-    for (key, figure) in figures?.as_object().into_iter().flatten() {
-        line[key] = figure
-            .as_f64()
-            .filter(|_| figure.is_f64())
-            .map_or(figure.clone(), |it| Value::from((it * 1000.0).round() / 1000.0));
+    let Arguments { workload, seconds, scale, database } = Arguments::parse();
+    let seconds = seconds.unwrap_or(if matches!(workload, Workload::Soak) { 600.0 } else { 10.0 });
+    let bench = Bench::new(Database::open(&database).await?, Pace { seconds, scale });
+    if database.work_in.is_some() {
+        return fleet::work(&bench).await;
     }
+    let figures = measure(workload, &bench).await;
+    bench.stop().await;
+    if let Some(postgres) = bench.database.postgres() {
+        postgres.drop_schema().await?;
+    }
+
+    let mut line = json!({
+        "peer": "agentic",
+        "version": env!("CARGO_PKG_VERSION"),
+        "workload": workload.to_possible_value().map(|it| it.get_name().to_owned()),
+        "store": database.store,
+        "scale": scale,
+        "round_trip_ms": bench.database.postgres().map(|it| it.round_trip_ms),
+        "worker_rss_mb": method::memory_mb("VmHWM"),
+    });
+    for (key, figure) in figures?.as_object().into_iter().flatten() {
+        line[key] = figure.clone();
+    }
+    round(&mut line);
     println!("{line}");
     Ok(())
 }
