@@ -242,6 +242,11 @@ pub struct Closed {
 }
 
 impl Wait {
+    /// Whether it is for an event of `cancel_on`, which no node waits for.
+    pub fn cancels_its_run(&self) -> bool {
+        self.node.is_none() && matches!(self.request, Request::Event { .. })
+    }
+
     /// The address of its run.
     pub fn run(&self) -> RunKey {
         RunKey { organization: self.organization_id, id: self.run_id }

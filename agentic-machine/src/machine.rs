@@ -103,6 +103,11 @@ impl Machine {
         &self.run
     }
 
+    /// The same, once the machine is of no more use.
+    pub fn into_run(self) -> Run {
+        self.run
+    }
+
     /// What it executes.
     pub fn program(&self) -> &Arc<Program> {
         &self.state.program
@@ -156,7 +161,7 @@ impl Machine {
     /// Every change of status passes through here, and so through the transition table.
     pub(crate) fn transition(&mut self, transition: Transition, now: Timestamp) {
         if let Some(next) = self.run.lifecycle.apply(transition, now) {
-            self.step.effects.cleanup = !next.state.status().is_live() && self.state.has_outstanding();
+            self.step.effects.cleanup = self.state.outstanding().filter(|_| !next.state.status().is_live());
             self.step.lifecycle = Some(next.clone());
             self.run.lifecycle = next;
         }

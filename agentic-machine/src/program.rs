@@ -119,6 +119,11 @@ impl Program {
             .or_else(|| self.children.values().find_map(|child| child.missing_in_tree(registry)))
     }
 
+    /// The program of a child that it starts, by the hash of its snapshot.
+    pub fn child_with(&self, digest: Digest) -> Option<&Arc<Self>> {
+        self.children.values().find(|child| child.digest == digest)
+    }
+
     pub(crate) fn child(&self, target: &Target) -> Option<&Arc<Self>> {
         self.children.get(&target.id()?)
     }

@@ -66,6 +66,7 @@ pub struct Builder {
     handlers: Handlers,
     rights: Option<Arc<dyn Rights>>,
     clock: Arc<dyn Clock>,
+    new_id: fn() -> Uuid,
     settings: Settings,
     error: Option<BuildError>,
 }
@@ -79,7 +80,16 @@ impl Builder {
             slots: 256,
         };
         let (registry, handlers, rights, error) = Default::default();
-        Self { store, registry, handlers, rights, clock: Arc::new(chrono::Utc::now), settings, error }
+        Self {
+            store,
+            registry,
+            handlers,
+            rights,
+            clock: Arc::new(chrono::Utc::now),
+            new_id: Uuid::now_v7,
+            settings,
+            error,
+        }
     }
 
     /// Registers a tool.
@@ -156,6 +166,11 @@ impl Builder {
         Self { clock: Arc::new(clock), ..self }
     }
 
+    /// Uses another source of ids, for a test that must replay exactly. Each must be unique, and greater than the last.
+    pub fn ids(self, new_id: fn() -> Uuid) -> Self {
+        Self { new_id, ..self }
+    }
+
     /// How long a dead worker's runs wait before another takes them over. The default is 15 seconds.
     pub fn lease(mut self, lease: Duration) -> Self {
         self.settings.lease = lease;
@@ -190,11 +205,11 @@ impl Builder {
         } else if !(1..=1_000_000).contains(&slots) {
             self = self.refuse("the slots".into(), "there must be between 1 and 1000000");
         }
-        let Self { store, registry, handlers, rights, clock, settings, error } = self;
+        let Self { store, registry, handlers, rights, clock, new_id, settings, error } = self;
         error.map_or(Ok(()), Err)?;
         let registry = Arc::new(registry);
-        let definitions = Definitions::new(store.clone(), registry.clone(), Uuid::now_v7);
-        let (catalog, batcher, bell, watchers, worker) = Default::default();
+        let definitions = Definitions::new(store.clone(), registry.clone(), new_id);
+        let (catalog, batcher, reader, bell, watchers, worker) = Default::default();
         let time = StoreTime::new(clock, lease / 2);
         Ok(Runtime(Arc::new(Shared {
             store,
@@ -205,7 +220,9 @@ impl Builder {
             definitions,
             catalog,
             time,
+            new_id,
             batcher,
+            reader,
             bell,
             watchers,
             worker,

@@ -2,12 +2,16 @@
 
 use agentic_core::event::Event;
 use agentic_core::reader::Report;
-use agentic_core::store::{Session, StoreError, plan};
+use agentic_core::store::{Session, StoreError};
 use agentic_core::{Actor, Scope, Timestamp};
 use agentic_machine::check_input;
 use serde_json::{Value, json};
 
 use crate::Runtime;
+use crate::worker::Spare;
+
+/// How many of the runs that an event wakes this process takes in the same write. Claims find the rest.
+const TAKEN_AT_ONCE: usize = 8;
 
 /// An event to publish.
 #[derive(Clone, Debug)]
@@ -69,10 +73,10 @@ impl Runtime {
             Ok(event) => event,
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let ended = plan::emit(&*self.0.store, event).await?;
-        if ended.is_some_and(|count| count > 0) {
-            self.0.ring();
-        }
+        let spare = self.0.spare(TAKEN_AT_ONCE);
+        let wakes = self.0.store.emit(&event, spare.as_ref().map(Spare::offer)).await?;
+        let ended = wakes.as_ref().map(|wakes| wakes.messages.len());
+        self.0.wake(wakes.unwrap_or_default(), spare);
         Ok(Ok(Emitted { duplicate: ended.is_none(), waits_ended: ended.unwrap_or(0) }))
     }
 

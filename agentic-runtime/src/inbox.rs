@@ -9,6 +9,7 @@ use agentic_machine::check_input;
 use serde_json::{Map, Value};
 
 use crate::runs::require;
+use crate::worker::Spare;
 use crate::{Access, Runtime};
 
 impl Runtime {
@@ -45,9 +46,11 @@ impl Runtime {
         if let Err(refusal) = check(actor, &wait, &verdict, comment) {
             return Ok(Err(refusal));
         }
-        let decided =
-            plan::decide(&*self.0.store, &wait, verdict, &actor.identity, comment.map(String::from)).await?;
-        self.0.ring();
+        let (spare, comment) = (self.0.spare(1), comment.map(String::from));
+        let offer = spare.as_ref().map(Spare::offer);
+        let (decided, wakes) =
+            plan::decide(&*self.0.store, &wait, verdict, &actor.identity, comment, offer).await?;
+        self.0.wake(wakes, spare);
         Ok(decided)
     }
 }

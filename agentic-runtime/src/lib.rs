@@ -36,6 +36,8 @@ mod events;
 mod follow;
 mod inbox;
 mod model;
+mod queue;
+mod reader;
 mod runs;
 mod start;
 mod time;
@@ -82,7 +84,9 @@ struct Shared {
     definitions: Definitions,
     catalog: catalog::Catalog,
     time: time::StoreTime,
+    new_id: fn() -> uuid::Uuid,
     batcher: batcher::Batcher,
+    reader: reader::Reader,
     bell: bell::Bell,
     watchers: watchers::Watchers,
     /// The worker that takes this process's own starts at once.

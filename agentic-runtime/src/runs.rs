@@ -6,10 +6,11 @@ use agentic_core::funds::{Account, Balance};
 use agentic_core::policy::Ruling;
 use agentic_core::run::{Cancellation, Run, RunKey, RunSummary};
 use agentic_core::store::{Page, RunFilter, StoreError, plan};
-use agentic_core::{Actor, OrganizationId, RunId, Scope, Timestamp, limits};
+use agentic_core::{Actor, RunId, Scope, Timestamp, limits};
 use uuid::Uuid;
 
-use crate::{Runtime, Shared};
+use crate::Runtime;
+use crate::reader::{Meter, Row};
 
 /// The outer error is a fault of the store. The inner one is an expected answer.
 pub type Access<T> = Result<Result<T, AccessRefusal>, StoreError>;
@@ -53,32 +54,34 @@ fn permitted(actor: &Actor, scope: &'static str, run: Option<Run>) -> Result<Run
 impl Runtime {
     /// One run. Its starter may read it, and so may anyone with `run.read`.
     pub async fn run(&self, actor: &Actor, id: RunId) -> Access<Run> {
-        let run = self.0.store.read().await?.run(RunKey { organization: actor.organization, id }).await?;
+        let run = self.0.look_up(Row(RunKey { organization: actor.organization, id })).await?;
         Ok(permitted(actor, Scope::RUN_READ, run))
     }
 
     /// Waits for a run to end, in whichever process and however long it takes.
     pub async fn wait(&self, actor: &Actor, id: RunId) -> Access<Run> {
-        let key = RunKey { organization: actor.organization, id };
-        let mut pause = Duration::from_millis(2);
-        for round in 0u64.. {
-            let mut watch = self.0.watchers.watch(key);
-            // A run that this process holds will probably end here, and then needs no read at all.
-            if watch.held && round == 0 {
-                pause = self.0.settings.poll_interval;
-            } else {
+        const FIRST_PAUSE: Duration = Duration::from_millis(2);
+        let (key, poll_interval) =
+            (RunKey { organization: actor.organization, id }, self.0.settings.poll_interval);
+        let (mut pause, mut watch) = (FIRST_PAUSE, self.0.watchers.watch(key));
+        // A run that this process holds will probably end here, and then needs no read at all.
+        let mut reads = !watch.held;
+        loop {
+            if reads {
                 match self.run(actor, id).await? {
-                    Ok(run) if run.status().is_live() => {
-                        pause = (pause * 2).min(self.0.settings.poll_interval)
-                    }
+                    Ok(run) if run.status().is_live() => pause = (pause * 2).min(poll_interval),
                     answer => return Ok(answer),
                 }
             }
-            if let Ok(Ok(Some(ended))) = tokio::time::timeout(pause, &mut watch.released).await {
-                return Ok(permitted(actor, Scope::RUN_READ, Some(ended)));
+            match tokio::time::timeout(if watch.held { poll_interval } else { pause }, &mut watch.released)
+                .await
+            {
+                Ok(Ok(Some(ended))) => return Ok(permitted(actor, Scope::RUN_READ, Some(*ended))),
+                Ok(_) => (pause, reads) = (FIRST_PAUSE, false),
+                Err(_) => reads = true,
             }
+            watch = self.0.watchers.watch(key);
         }
-        self.run(actor, id).await
     }
 
     /// A page of runs, newest first. It needs `run.read`.
@@ -99,7 +102,7 @@ impl Runtime {
     /// cancel it, and so may anyone with `run.cancel`.
     pub async fn cancel(&self, actor: &Actor, id: RunId, reason: &str) -> Access<Run> {
         let key = RunKey { organization: actor.organization, id };
-        let run = self.0.store.read().await?.run(key).await?;
+        let run = self.0.look_up(Row(key)).await?;
         if let Err(refusal) = permitted(actor, Scope::RUN_CANCEL, run) {
             return Ok(Err(refusal));
         }
@@ -117,7 +120,7 @@ impl Runtime {
     /// have reserved of it. It needs `run.read`.
     pub async fn usage(&self, actor: &Actor, day: Timestamp) -> Access<Balance> {
         require!(actor, Scope::RUN_READ);
-        Ok(Ok(self.0.balances(actor.organization, [Account::day_of(day)]).await?[0]))
+        Ok(Ok(self.0.look_up(Meter(actor.organization, Account::day_of(day))).await?))
     }
 
     /// A page of the decision log, newest first: every admission, and every call that was denied or
@@ -155,16 +158,5 @@ impl Runtime {
     /// The store's time, as near as this process knows it.
     pub fn now(&self) -> Timestamp {
         self.0.time.now()
-    }
-}
-
-impl Shared {
-    pub async fn balances<const N: usize>(
-        &self,
-        organization: OrganizationId,
-        accounts: [Account; N],
-    ) -> Result<[Balance; N], StoreError> {
-        let balances = self.store.read().await?.balances(organization, &accounts).await?;
-        balances.try_into().map_err(|_| StoreError::Unreadable("a balance is missing".into()))
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::{sync::Arc, time::Duration};
 
+use agentic_core::store::StoreError;
 use agentic_core::{Clock, Timestamp};
 use parking_lot::Mutex;
 use tokio::time::Instant;
@@ -51,6 +52,15 @@ impl StoreTime {
     pub fn last_outage(&self) -> Option<Instant> {
         *self.outage.lock()
     }
+}
+
+/// Gives up on a connection that has said nothing for half a minute.
+pub(crate) async fn within_silence<T>(
+    request: impl Future<Output = Result<T, StoreError>>,
+) -> Result<T, StoreError> {
+    const SILENCE: Duration = Duration::from_secs(30);
+    let silent = |_| Err(StoreError::Unavailable(format!("no answer in {SILENCE:?}")));
+    tokio::time::timeout(SILENCE, request).await.unwrap_or_else(silent)
 }
 
 /// Waits a little longer after each failure, up to about a second, and not in step with others.

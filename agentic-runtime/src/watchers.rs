@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 struct Watched {
     /// Whether a worker of this process will say when it lets the run go.
     held: bool,
-    waiters: Vec<oneshot::Sender<Option<Run>>>,
+    waiters: Vec<oneshot::Sender<Option<Box<Run>>>>,
 }
 
 #[derive(Default)]
@@ -22,9 +22,10 @@ impl Watchers {
     }
 
     /// Wakes the run's waiters: with its final row if that is known, or else to read it.
-    pub fn release(&self, run: RunKey, ended: Option<&Run>) {
+    pub fn release(&self, run: RunKey, ended: Option<Box<Run>>) {
         let watched = self.0.lock().remove(&run).unwrap_or_default();
-        watched.waiters.into_iter().for_each(|waiter| drop(waiter.send(ended.cloned())));
+        let endings = std::iter::repeat_n(ended, watched.waiters.len());
+        watched.waiters.into_iter().zip(endings).for_each(|(waiter, ended)| drop(waiter.send(ended)));
     }
 
     pub fn watch(&self, run: RunKey) -> Watch<'_> {
@@ -40,7 +41,7 @@ pub(crate) struct Watch<'w> {
     watchers: &'w Watchers,
     run: RunKey,
     pub held: bool,
-    pub released: oneshot::Receiver<Option<Run>>,
+    pub released: oneshot::Receiver<Option<Box<Run>>>,
 }
 
 impl Drop for Watch<'_> {

@@ -92,8 +92,11 @@ impl Session for MemorySession<'_> {
         Ok(from.iter().map(tail).collect())
     }
 
-    async fn messages(&mut self, run: RunKey, after: u32) -> Result<Vec<Message>> {
-        Ok(self.tables.messages.range((run, after + 1)..=(run, u32::MAX)).map(|(_, it)| it.clone()).collect())
+    async fn messages(&mut self, after: &[(RunKey, u32)]) -> Result<Vec<Vec<Message>>> {
+        let unread = |&(run, after): &(_, u32)| {
+            self.tables.messages.range((run, after + 1)..=(run, u32::MAX)).map(|(_, it)| it.clone()).collect()
+        };
+        Ok(after.iter().map(unread).collect())
     }
 
     async fn waits(&mut self, organization: OrganizationId, filter: WaitFilter<'_>) -> Result<Vec<Wait>> {

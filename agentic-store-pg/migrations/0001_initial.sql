@@ -88,6 +88,7 @@ CREATE TABLE agentic.runs (
     ended_at timestamptz,
     takeovers integer NOT NULL DEFAULT 0,
     messages integer NOT NULL DEFAULT 0,
+    must_read integer NOT NULL DEFAULT 0,
     lane agentic.lane NOT NULL,
     status agentic.status NOT NULL,
     stall json,
@@ -130,24 +131,22 @@ CREATE INDEX runs_by_lane ON agentic.runs (lane, organization_id, due_at, id) WH
 CREATE INDEX runs_by_due_time ON agentic.runs (due_at) WHERE due_at IS NOT NULL AND leased_until IS NULL;
 CREATE INDEX runs_leased ON agentic.runs (leased_until) WHERE leased_until IS NOT NULL;
 
+-- These two are written only under their run's lock, and read only through their run's row. They keep
+-- no copy of the organization, so none can be wrong, and a step pays for no foreign key.
 CREATE TABLE agentic.journal (
     run_id uuid NOT NULL,
-    organization_id uuid NOT NULL,
     at timestamptz NOT NULL,
     position integer NOT NULL,
-    record json,
-    decision json,
-    PRIMARY KEY (run_id, position),
-    FOREIGN KEY (organization_id, run_id) REFERENCES agentic.runs
+    record text,
+    decision text,
+    PRIMARY KEY (run_id, position)
 );
 
 CREATE TABLE agentic.messages (
     run_id uuid NOT NULL,
-    organization_id uuid NOT NULL,
     number integer NOT NULL,
-    document json NOT NULL,
-    PRIMARY KEY (run_id, number),
-    FOREIGN KEY (organization_id, run_id) REFERENCES agentic.runs
+    document text NOT NULL,
+    PRIMARY KEY (run_id, number)
 );
 
 CREATE TABLE agentic.waits (
@@ -243,144 +242,3 @@ END $$;
 
 CREATE TRIGGER runs_parent_shape AFTER INSERT ON agentic.runs
     FOR EACH ROW WHEN (NEW.parent_run_id IS NOT NULL) EXECUTE FUNCTION agentic.check_parent();
-
--- Settings for the length of one of the store's own transactions, so none rests on the connection.
-CREATE FUNCTION agentic.tune() RETURNS void LANGUAGE plpgsql AS $$
-BEGIN
-    -- Every statement follows an index from a few keys. Without these, a plan that was cached while
-    -- a table was small would scan it once it is large.
-    PERFORM set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
-            set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true),
-            set_config('plan_cache_mode', 'force_generic_plan', true), set_config('jit', 'off', true),
-            -- A process that freezes in mid-transaction must not keep its locks.
-            set_config('idle_in_transaction_session_timeout', '10s', true),
-            -- A host may trade durability for speed in its own commits, but not in these.
-            CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END;
-END $$;
-
--- Inserts runs with their first entries. Answers 0 for each inserted, 1 refused, 2 busy.
-CREATE FUNCTION agentic.insert_runs(
-    _now timestamptz, _organization_id uuid[], _id uuid[], _root_run_id uuid[], _parent_run_id uuid[], _lane text[],
-    _definition_id uuid[], _definition_name text[], _kind text[], _snapshot text[], _idempotency_key text[], _source text[],
-    _conversation_id uuid[], _capability text[], _lineage text[], _admission text[], _principal text[], _input text[],
-    _due_at timestamptz[], _lease_token uuid[], _lease_micros bigint[], _definitions_epoch bigint[], _policy_epoch bigint[],
-    _decision text[],
-    _status text[], _waiting_on text[], _waiting_ref_id uuid[], _waiting_expires_at timestamptz[], _result text[], _error text[],
-    _cancellation text[], _error_code text[], _partial_reason text[], _segment_index integer[], _resumed_from_wait boolean[],
-    _started_at timestamptz[], _ended_at timestamptz[]
-) RETURNS integer[] LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan SET jit = off AS $$
-DECLARE
-    free boolean[];
-    inserted uuid[];
-BEGIN
-    IF cardinality(_id) = 0 THEN RETURN '{}'; END IF;
-    -- Waiting on the unique index for a host's open transaction would stall the whole batch. A child's key is never contended.
-    SELECT array_agg(parent IS NOT NULL OR pg_try_advisory_xact_lock(hashtextextended(key, uuid_hash(organization_id))))
-        INTO free FROM unnest(_parent_run_id, _idempotency_key, _organization_id) AS s(parent, key, organization_id);
-    WITH new AS (
-        INSERT INTO agentic.runs (
-            organization_id, id, root_run_id, parent_run_id, lane, definition_id, definition_name, kind, snapshot, idempotency_key,
-            source, conversation_id, capability, lineage, admission, principal, input, created_at, due_at, lease_token, leased_until,
-            status, waiting_on, waiting_ref_id, waiting_expires_at, result, error, cancellation, error_code, partial_reason,
-            segment_index, resumed_from_wait, started_at, ended_at)
-        SELECT s.organization_id, s.id, root_run_id, parent_run_id, lane::agentic.lane, definition_id, definition_name, kind, snapshot,
-            idempotency_key, source, conversation_id, capability::json, lineage::json, admission::json, principal::json, input::json,
-            _now, due_at, lease_token, _now + lease_micros * interval '1 microsecond',
-            status::agentic.status, waiting_on, waiting_ref_id, waiting_expires_at, result::json, error::json, cancellation::json,
-            error_code, partial_reason, segment_index, resumed_from_wait, CASE WHEN started_at IS NOT NULL THEN _now END, ended_at
-        FROM (SELECT unnest(_organization_id) AS organization_id, unnest(_id) AS id, unnest(_root_run_id) AS root_run_id,
-                unnest(_parent_run_id) AS parent_run_id, unnest(_lane) AS lane, unnest(_definition_id) AS definition_id,
-                unnest(_definition_name) AS definition_name, unnest(_kind) AS kind, unnest(_snapshot) AS snapshot,
-                unnest(_idempotency_key) AS idempotency_key, unnest(_source) AS source, unnest(_conversation_id) AS conversation_id,
-                unnest(_capability) AS capability, unnest(_lineage) AS lineage, unnest(_admission) AS admission,
-                unnest(_principal) AS principal, unnest(_input) AS input, unnest(_due_at) AS due_at,
-                unnest(_lease_token) AS lease_token, unnest(_lease_micros) AS lease_micros,
-                unnest(_definitions_epoch) AS definitions_epoch, unnest(_policy_epoch) AS policy_epoch, unnest(_status) AS status,
-                unnest(_waiting_on) AS waiting_on, unnest(_waiting_ref_id) AS waiting_ref_id,
-                unnest(_waiting_expires_at) AS waiting_expires_at, unnest(_result) AS result, unnest(_error) AS error,
-                unnest(_cancellation) AS cancellation, unnest(_error_code) AS error_code, unnest(_partial_reason) AS partial_reason,
-                unnest(_segment_index) AS segment_index, unnest(_resumed_from_wait) AS resumed_from_wait,
-                unnest(_started_at) AS started_at, unnest(_ended_at) AS ended_at, unnest(free) AS key_is_free) AS s
-        WHERE key_is_free AND (s.policy_epoch IS NULL OR (s.definitions_epoch, s.policy_epoch) =
-            (SELECT o.definitions_epoch, o.policy_epoch FROM agentic.organizations AS o WHERE o.id = s.organization_id))
-        ON CONFLICT DO NOTHING
-        RETURNING id
-    ) SELECT array_agg(id) INTO inserted FROM new;
-    INSERT INTO agentic.journal (run_id, organization_id, at, position, decision)
-        SELECT id, organization_id, _now, 0, decision::json FROM unnest(_id, _organization_id, _decision) AS s(id, organization_id, decision)
-        WHERE decision IS NOT NULL AND id = ANY (inserted);
-    RETURN ARRAY(SELECT CASE WHEN id = ANY (inserted) THEN 0 WHEN key_is_free THEN 1 ELSE 2 END FROM unnest(_id, free) AS s(id, key_is_free));
-END $$;
-
--- The shortcut for commits that touch only their own run, in the case where every one applies in
--- full. It answers each run's count of messages. In any other case it writes nothing and answers
--- null, or breaks the journal's key, and the planner takes the batch. Commits come sorted by run.
-CREATE FUNCTION agentic.commit_plain(
-    _now timestamptz, _organization_id uuid[], _id uuid[], _token uuid[], _position integer[], _at timestamptz[], _record text[],
-    _decision text[], _policy_epoch bigint[], _progress boolean[], _parks_after integer[],
-    -- The commits that change their run's row. A null status leaves the lifecycle as it is.
-    _changed_organization_id uuid[], _changed_id uuid[], _parks boolean[], _until timestamptz[], _renew_micros bigint[],
-    _status text[], _waiting_on text[], _waiting_ref_id uuid[], _waiting_expires_at timestamptz[], _result text[], _error text[],
-    _cancellation text[], _error_code text[], _partial_reason text[], _segment_index integer[], _resumed_from_wait boolean[],
-    _started_at timestamptz[], _ended_at timestamptz[]
-) RETURNS integer[] LANGUAGE plpgsql AS $$
-DECLARE
-    counts integer[];
-    applies boolean;
-    stale boolean;
-BEGIN
-    PERFORM agentic.tune();
-    IF cardinality(_id) = 0 THEN RETURN '{}'; END IF;
-    SELECT array_agg(r.messages),
-           bool_and(r.lease_token = c.token AND r.leased_until IS NOT NULL AND r.ended_at IS NULL AND r.messages <= coalesce(c.parks_after, r.messages)),
-           bool_or(r.due_at IS NOT NULL OR (c.progress AND (r.takeovers > 0 OR r.stall IS NOT NULL)))
-        INTO counts, applies, stale
-        FROM (SELECT unnest(_organization_id) AS organization_id, unnest(_id) AS id, unnest(_token) AS token,
-                     unnest(_progress) AS progress, unnest(_parks_after) AS parks_after) AS c,
-        LATERAL (SELECT lease_token, leased_until, ended_at, messages, due_at, takeovers, stall FROM agentic.runs
-                 WHERE organization_id = c.organization_id AND id = c.id AND lease_token IS NOT NULL FOR NO KEY UPDATE) AS r;
-    -- Lock, then read: this later statement sees every policy that committed while the locks were awaited.
-    IF applies IS NOT TRUE OR cardinality(counts) <> cardinality(_id) OR EXISTS (
-        SELECT FROM (SELECT DISTINCT unnest(_organization_id) AS id, unnest(_policy_epoch) AS policy_epoch) AS c
-        WHERE c.policy_epoch <> (SELECT policy_epoch FROM agentic.organizations WHERE id = c.id)
-    ) THEN
-        RETURN NULL;
-    END IF;
-
-    INSERT INTO agentic.journal (run_id, organization_id, at, position, record, decision)
-        SELECT id, organization_id, at, position, record::json, decision::json
-        FROM (SELECT unnest(_id) AS id, unnest(_organization_id) AS organization_id, unnest(_at) AS at,
-                     unnest(_position) AS position, unnest(_record) AS record, unnest(_decision) AS decision) AS c
-        WHERE record IS NOT NULL OR decision IS NOT NULL;
-    IF stale THEN
-        UPDATE agentic.runs AS r
-        SET due_at = NULL, takeovers = CASE WHEN c.progress THEN 0 ELSE takeovers END, stall = CASE WHEN NOT c.progress THEN stall END
-        FROM unnest(_organization_id, _id, _progress) AS c(organization_id, id, progress)
-        WHERE r.organization_id = c.organization_id AND r.id = c.id AND (due_at IS NOT NULL OR takeovers > 0 OR stall IS NOT NULL);
-    END IF;
-    IF cardinality(_changed_id) > 0 THEN
-        UPDATE agentic.runs AS r
-        SET leased_until = CASE WHEN NOT c.parks THEN coalesce(_now + c.renew_micros * interval '1 microsecond', r.leased_until) END,
-            due_at = c.until,
-            stall = CASE WHEN NOT c.parks THEN r.stall END,
-            status = coalesce(c.status::agentic.status, r.status),
-            waiting_on = CASE WHEN c.status IS NULL THEN r.waiting_on ELSE c.waiting_on END,
-            waiting_ref_id = CASE WHEN c.status IS NULL THEN r.waiting_ref_id ELSE c.waiting_ref_id END,
-            waiting_expires_at = CASE WHEN c.status IS NULL THEN r.waiting_expires_at ELSE c.waiting_expires_at END,
-            segment_index = coalesce(c.segment_index, r.segment_index),
-            resumed_from_wait = coalesce(c.resumed_from_wait, r.resumed_from_wait),
-            started_at = coalesce(c.started_at, r.started_at),
-            -- The run was live, so these were all null.
-            result = c.result::json, error = c.error::json, cancellation = c.cancellation::json,
-            error_code = c.error_code, partial_reason = c.partial_reason, ended_at = c.ended_at
-        FROM (SELECT unnest(_changed_organization_id) AS organization_id, unnest(_changed_id) AS id, unnest(_parks) AS parks,
-                unnest(_until) AS until, unnest(_renew_micros) AS renew_micros, unnest(_status) AS status,
-                unnest(_waiting_on) AS waiting_on, unnest(_waiting_ref_id) AS waiting_ref_id,
-                unnest(_waiting_expires_at) AS waiting_expires_at, unnest(_result) AS result, unnest(_error) AS error,
-                unnest(_cancellation) AS cancellation, unnest(_error_code) AS error_code, unnest(_partial_reason) AS partial_reason,
-                unnest(_segment_index) AS segment_index, unnest(_resumed_from_wait) AS resumed_from_wait,
-                unnest(_started_at) AS started_at, unnest(_ended_at) AS ended_at) AS c
-        WHERE r.organization_id = c.organization_id AND r.id = c.id;
-    END IF;
-    RETURN counts;
-END $$;

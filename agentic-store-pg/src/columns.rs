@@ -2,35 +2,16 @@
 
 use std::time::Duration;
 
+use agentic_core::funds::{Account, Balance};
 use agentic_core::json::text;
 use agentic_core::run::{Lifecycle, LifecycleRow, RunKey};
-use agentic_core::store::Start;
-use agentic_core::{Timestamp, Word};
+use agentic_core::store::{Insertion, Start};
+use agentic_core::{OrganizationId, Timestamp, Word};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::error::BoxDynError;
-use sqlx::postgres::{PgArguments, PgHasArrayType};
+use sqlx::postgres::{PgArguments, PgBindIterExt, PgHasArrayType};
 use sqlx::{Arguments, Encode, Postgres, Type};
-
-/// The columns that [`Args::lifecycles`] binds, in order.
-pub(crate) const LIFECYCLE: [(&str, &str); 13] = [
-    ("status", "agentic.status"),
-    ("waiting_on", "text"),
-    ("waiting_ref_id", "uuid"),
-    ("waiting_expires_at", "timestamptz"),
-    ("result", "json"),
-    ("error", "json"),
-    ("cancellation", "json"),
-    ("error_code", "text"),
-    ("partial_reason", "text"),
-    ("segment_index", "integer"),
-    ("resumed_from_wait", "boolean"),
-    ("started_at", "timestamptz"),
-    ("ended_at", "timestamptz"),
-];
-
-/// How many arguments [`Args::starts`] binds.
-pub(crate) const START_ARGUMENTS: usize = 23 + LIFECYCLE.len();
 
 pub(crate) fn time(at: Timestamp) -> DateTime<Utc> {
     at.into()
@@ -44,9 +25,14 @@ pub(crate) fn json(value: &Option<impl Serialize>) -> Option<String> {
     value.as_ref().map(text)
 }
 
-/// `$first, …` for `count` arguments.
-pub(crate) fn placeholders(first: usize, count: usize) -> String {
-    (first..first + count).map(|number| format!("${number}")).collect::<Vec<_>>().join(", ")
+/// Reads the answer of the function `insert_runs`.
+pub(crate) fn insertions(codes: Vec<i32>) -> Vec<Insertion> {
+    let insertion = |code| match code {
+        0 => Insertion::Inserted,
+        1 => Insertion::Refused,
+        _ => Insertion::Busy,
+    };
+    codes.into_iter().map(insertion).collect()
 }
 
 pub(crate) struct Args(Result<PgArguments, BoxDynError>);
@@ -54,6 +40,10 @@ pub(crate) struct Args(Result<PgArguments, BoxDynError>);
 impl Args {
     pub fn new() -> Self {
         Self(Ok(PgArguments::default()))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, Arguments::len)
     }
 
     pub fn finish(self) -> Result<PgArguments, sqlx::Error> {
@@ -69,7 +59,20 @@ impl Args {
     where
         T: Encode<'q, Postgres> + Type<Postgres> + PgHasArrayType,
     {
-        self.one(rows.into_iter().map(value).collect::<Vec<_>>())
+        self.one(rows.into_iter().map(value).bind_iter())
+    }
+
+    /// The same, for a column that is mostly null. Any subscript of a null array is null, and costs less.
+    pub fn sparse<'q, R, T>(
+        self,
+        rows: impl IntoIterator<Item = R>,
+        value: impl FnMut(R) -> Option<T>,
+    ) -> Self
+    where
+        T: Encode<'q, Postgres> + Type<Postgres> + PgHasArrayType + 'q,
+    {
+        let values = Vec::from_iter(rows.into_iter().map(value));
+        self.one(values.iter().any(Option::is_some).then_some(values))
     }
 
     /// Two columns: the organization and the id of a run.
@@ -77,23 +80,29 @@ impl Args {
         self.column(keys.clone(), |key| key.organization.0).column(keys, |key| key.id.0)
     }
 
-    /// The [`LIFECYCLE`] columns, all null for a row with none.
-    pub fn lifecycles<'l>(self, lifecycles: impl IntoIterator<Item = Option<&'l Lifecycle>>) -> Self {
-        let rows: Vec<_> = lifecycles.into_iter().map(|it| it.cloned().map(LifecycleRow::from)).collect();
-        let rows = || rows.iter().map(Option::as_ref);
-        self.column(rows(), |it| Some(it?.status.as_str()))
-            .column(rows(), |it| it?.waiting_on.map(Word::as_str))
-            .column(rows(), |it| Some(it?.waiting_ref_id?.0))
-            .column(rows(), |it| it?.waiting_expires_at.map(time))
-            .column(rows(), |it| json(&it?.result))
-            .column(rows(), |it| json(&it?.error))
-            .column(rows(), |it| json(&it?.cancellation))
-            .column(rows(), |it| it?.error_code.as_deref())
-            .column(rows(), |it| it?.partial_reason.map(Word::as_str))
-            .column(rows(), |it| Some(it?.segment_index.cast_signed()))
-            .column(rows(), |it| Some(it?.resumed_from_wait))
-            .column(rows(), |it| it?.started_at.map(time))
-            .column(rows(), |it| it?.ended_at.map(time))
+    /// The columns of a [`LifecycleRow`].
+    pub fn lifecycles<'l>(self, lifecycles: impl IntoIterator<Item = &'l Lifecycle>) -> Self {
+        let rows = &Vec::from_iter(lifecycles.into_iter().cloned().map(LifecycleRow::from));
+        self.column(rows, |it| it.status.as_str())
+            .sparse(rows, |it| it.waiting_on.map(Word::as_str))
+            .sparse(rows, |it| Some(it.waiting_ref_id?.0))
+            .sparse(rows, |it| it.waiting_expires_at.map(time))
+            .sparse(rows, |it| json(&it.result))
+            .sparse(rows, |it| json(&it.error))
+            .sparse(rows, |it| json(&it.cancellation))
+            .sparse(rows, |it| it.error_code.as_deref())
+            .sparse(rows, |it| it.partial_reason.map(Word::as_str))
+            .column(rows, |it| it.segment_index.cast_signed())
+            .column(rows, |it| it.resumed_from_wait)
+            .sparse(rows, |it| it.started_at.map(time))
+            .sparse(rows, |it| it.ended_at.map(time))
+    }
+
+    pub fn balances(self, balances: &[((OrganizationId, Account), Balance)]) -> Self {
+        self.column(balances, |((organization, _), _)| organization.0)
+            .column(balances, |((_, account), _)| account.to_string())
+            .column(balances, |(_, it)| it.spent.as_microcents().cast_signed())
+            .column(balances, |(_, it)| it.reserved.as_microcents().cast_signed())
     }
 
     /// The arguments of the function `insert_runs`, after the time.
@@ -101,7 +110,7 @@ impl Args {
         let runs = || starts.iter().map(|start| &start.run);
         self.keys(runs().map(|run| run.key()))
             .column(runs(), |run| run.root_run_id().0)
-            .column(runs(), |run| Some(run.parent_run_id()?.0))
+            .sparse(runs(), |run| Some(run.parent_run_id()?.0))
             .column(runs(), |run| run.lane.as_str())
             .column(runs(), |run| run.definition_id.0)
             .column(runs(), |run| run.definition_name.as_str())
@@ -109,18 +118,18 @@ impl Args {
             .column(runs(), |run| String::from(run.snapshot))
             .column(runs(), |run| String::from(run.idempotency_key))
             .column(runs(), |run| run.source.as_str())
-            .column(runs(), |run| run.conversation_id)
-            .column(runs(), |run| json(&run.capability))
-            .column(runs(), |run| json(&run.lineage))
+            .sparse(runs(), |run| run.conversation_id)
+            .sparse(runs(), |run| json(&run.capability))
+            .sparse(runs(), |run| json(&run.lineage))
             .column(runs(), |run| text(&run.admission))
             .column(runs(), |run| text(&run.principal))
             .column(runs(), |run| text(&run.input))
-            .column(runs(), |run| run.due_at.map(time))
-            .column(starts, |start| Some(start.lease?.token.0))
-            .column(starts, |start| Some(micros(start.lease?.duration)))
-            .column(starts, |start| Some(start.epochs?.definitions))
-            .column(starts, |start| Some(start.epochs?.policy))
-            .column(starts, |start| start.decision.as_ref().map(|facts| facts.0.as_str()))
-            .lifecycles(runs().map(|run| Some(&run.lifecycle)))
+            .sparse(runs(), |run| run.due_at.map(time))
+            .sparse(starts, |start| Some(start.lease?.token.0))
+            .sparse(starts, |start| Some(micros(start.lease?.duration)))
+            .sparse(starts, |start| Some(start.epochs?.definitions))
+            .sparse(starts, |start| Some(start.epochs?.policy))
+            .sparse(starts, |start| start.decision.as_ref().map(|facts| facts.0.as_str()))
+            .lifecycles(runs().map(|run| &run.lifecycle))
     }
 }

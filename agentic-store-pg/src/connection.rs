@@ -1,12 +1,24 @@
 //! Running statements in the store's schema.
 
+use agentic_core::Timestamp;
 use agentic_core::store::{StoreError, decode};
+use chrono::{DateTime, Utc};
 use serde::de::DeserializeOwned;
 use sqlx::postgres::PgRow;
 use sqlx::{AssertSqlSafe, FromRow, PgConnection, PgTransaction};
 
 use crate::PgStore;
+use crate::chain::Chain;
 use crate::columns::Args;
+use crate::memo::{Version, Written};
+
+/// Every planner relies on `READ COMMITTED`: after a lock, the next statement sees what it waited for.
+/// And a process that freezes in mid-transaction must not keep its locks.
+const BEGIN: &str =
+    "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '10s'";
+
+/// The store's time, the version of the rows that a chain wrote, and its last call's answer if every step passed.
+type Chained = (Timestamp, Version, Option<Vec<i32>>);
 
 enum Link<'a> {
     Own(PgTransaction<'static>),
@@ -18,6 +30,9 @@ enum Link<'a> {
 pub(crate) struct Connection<'a> {
     pub store: &'a PgStore,
     link: Link<'a>,
+    /// What its transaction has written, for the memo.
+    pub written: Written,
+    version: Version,
 }
 
 impl PgStore {
@@ -25,17 +40,33 @@ impl PgStore {
     pub(crate) fn qualify(&self, sql: &str) -> String {
         sql.replace("agentic.", &self.prefix)
     }
+
+    /// Runs a chain as a transaction of its own, in one round trip where no pooler forbids it.
+    pub(crate) async fn run_alone(&self, chain: Chain, last: &str) -> Result<Chained, sqlx::Error> {
+        if self.behind_pooler {
+            let mut transaction = self.pool.begin_with(BEGIN).await?;
+            let answer = Connection::joined(self, &mut transaction).run_chain(chain, last).await?;
+            return transaction.commit().await.map(|()| answer);
+        }
+        let mut kept = self.warm.take(&self.pool).await?;
+        let answer = Connection::joined(self, &mut kept.connection).run_chain(chain, last).await?;
+        self.warm.keep(kept, &self.pool);
+        Ok(answer)
+    }
 }
 
 impl<'a> Connection<'a> {
-    /// Every planner relies on `READ COMMITTED`: after a lock, the next statement sees what it waited for.
     pub async fn begin(store: &'a PgStore) -> Result<Self, StoreError> {
-        let begin = store.qualify("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT agentic.tune()");
-        Ok(Self { store, link: Link::Own(store.pool.begin_with(AssertSqlSafe(begin)).await.map_err(fault)?) })
+        let begin = format!("{BEGIN}; SELECT {}tune()", store.prefix);
+        Ok(Self::new(store, Link::Own(store.pool.begin_with(AssertSqlSafe(begin)).await.map_err(fault)?)))
     }
 
     pub fn joined(store: &'a PgStore, connection: &'a mut PgConnection) -> Self {
-        Self { store, link: Link::Borrowed(connection) }
+        Self::new(store, Link::Borrowed(connection))
+    }
+
+    fn new(store: &'a PgStore, link: Link<'a>) -> Self {
+        Self { store, link, written: Written::default(), version: 0 }
     }
 
     pub fn is_joined(&self) -> bool {
@@ -43,13 +74,22 @@ impl<'a> Connection<'a> {
     }
 
     pub async fn finish(&mut self) -> Result<(), StoreError> {
-        match std::mem::replace(&mut self.link, Link::Finished) {
-            Link::Own(transaction) => transaction.commit().await.map_err(fault),
-            _ => Ok(()),
+        if let Link::Own(transaction) = std::mem::replace(&mut self.link, Link::Finished) {
+            transaction.commit().await.map_err(fault)?;
+            self.store.memo.lock().note(std::mem::take(&mut self.written), self.version);
         }
+        Ok(())
     }
 
-    pub async fn try_rows<T>(&mut self, sql: &str, args: Args) -> Result<Vec<T>, sqlx::Error>
+    pub async fn run_chain(&mut self, chain: Chain, last: &str) -> Result<Chained, sqlx::Error> {
+        let (sql, args) = chain.finish(last);
+        let row = self.try_rows::<(DateTime<Utc>, i64, _)>(&sql, args).await?.pop();
+        let (now, transaction, answer) = row.ok_or(sqlx::Error::RowNotFound)?;
+        self.version = transaction as Version;
+        Ok((now.into(), self.version, answer))
+    }
+
+    async fn try_rows<T>(&mut self, sql: &str, args: Args) -> Result<Vec<T>, sqlx::Error>
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {

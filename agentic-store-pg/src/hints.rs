@@ -28,14 +28,9 @@ impl Hints {
     }
 
     pub async fn send(&self, store: &PgStore) {
-        if let Ok(mut connection) = Connection::begin(store).await
-            && connection
-                .execute("SELECT pg_notify($1, $2)", Args::new().one(&self.channel).one(&self.sender))
-                .await
-                .is_ok()
-        {
-            let _ = connection.finish().await;
-        }
+        let mut chain = store.chain();
+        let hint = chain.call("hint(", |args| args.one(&self.channel).one(&self.sender));
+        let _ = store.run_alone(chain, &hint).await;
     }
 
     /// Postgres delivers this when, and only if, the host's transaction commits.

@@ -12,19 +12,22 @@
 //! # Ok(()) }
 //! ```
 
+mod chain;
 mod columns;
 mod connection;
 mod definitions;
+mod guess;
 mod hints;
-mod plain;
-mod save;
+mod memo;
 mod session;
 mod setup;
+mod warm;
 
 use std::sync::Arc;
 
-use agentic_core::Clock;
-use agentic_core::store::{Batch, Receipts, RunStore, Session, StoreError, plan};
+use agentic_core::event::Event;
+use agentic_core::store::{Batch, Offer, Receipts, RunStore, Session, StoreError, Wakes, plan};
+use agentic_core::{Clock, Timestamp};
 use async_trait::async_trait;
 use sqlx::{PgPool, PgTransaction};
 
@@ -40,6 +43,8 @@ pub struct PgStore {
     behind_pooler: bool,
     clock: Option<Arc<dyn Clock>>,
     hints: Arc<hints::Hints>,
+    memo: Arc<parking_lot::Mutex<memo::Memo>>,
+    warm: Arc<warm::Warm>,
 }
 
 impl PgStore {
@@ -61,8 +66,8 @@ impl PgStore {
     pub async fn open(pool: PgPool, schema: &str) -> Result<Self, StoreError> {
         let prefix = setup::prefix(schema)?.into();
         let behind_pooler = setup::is_behind_pooler(&pool).await?;
-        let store =
-            Self { hints: Arc::new(hints::Hints::new(schema)), pool, prefix, behind_pooler, clock: None };
+        let (hints, (memo, warm)) = (Arc::new(hints::Hints::new(schema)), Default::default());
+        let store = Self { pool, prefix, behind_pooler, clock: None, hints, memo, warm };
         setup::migrate(&store).await?;
         Ok(store)
     }
@@ -78,6 +83,15 @@ impl PgStore {
     pub fn join<'a>(&'a self, transaction: &'a mut PgTransaction<'_>) -> Box<dyn Session + 'a> {
         Box::new(Connection::joined(self, transaction))
     }
+
+    /// The time, if another clock stands in for the database's.
+    fn manual_time(&self) -> Option<Timestamp> {
+        self.clock.as_ref().map(|clock| clock.now())
+    }
+
+    fn chain(&self) -> chain::Chain {
+        chain::Chain::new(columns::Args::new().one(self.manual_time().map(columns::time)))
+    }
 }
 
 #[async_trait]
@@ -91,9 +105,16 @@ impl RunStore for PgStore {
     }
 
     async fn write(&self, batch: &Batch) -> Result<Receipts, StoreError> {
-        match plain::write(self, batch).await? {
+        match guess::write(self, batch).await? {
             Some(receipts) => Ok(receipts),
             None => plan::write(self, batch).await,
+        }
+    }
+
+    async fn emit(&self, event: &Event, offer: Option<Offer>) -> Result<Option<Wakes>, StoreError> {
+        match guess::emit(self, event, offer).await? {
+            Some(wakes) => Ok(Some(wakes)),
+            None => plan::emit(self, event, offer).await,
         }
     }
 

@@ -13,7 +13,7 @@ use agentic_core::policy::Ruling;
 use agentic_core::run::{Run, RunKey, RunSummary};
 use agentic_core::store::{
     Backlog, Epochs, Insertion, LaneKey, Lock, RunFilter, Session, Slot, SlotFilter, Start, StoreError,
-    Tenant, WaitFilter, Writes,
+    Tenant, WaitFilter, Writes, decode,
 };
 use agentic_core::wait::{Message, Wait};
 use agentic_core::{Digest, Money, OrganizationId, Timestamp, Word};
@@ -21,13 +21,14 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-use crate::columns::{Args, START_ARGUMENTS, placeholders, time};
-use crate::connection::Connection;
+use crate::chain::Chain;
+use crate::columns::{Args, insertions, time};
+use crate::connection::{Connection, fault};
 
 type Result<T> = std::result::Result<T, StoreError>;
 
-const SLOT: &str = "SELECT organization_id, id, parent_run_id, lane, created_at, cost_cents, due_at, stall, lease_token, leased_until,
-    takeovers, messages, status, waiting_on, waiting_ref_id, waiting_expires_at, result, error, cancellation, segment_index,
+const SLOT: &str = "SELECT xmin AS version, organization_id, id, parent_run_id, lane, created_at, cost_cents, due_at, stall, lease_token, leased_until,
+    takeovers, messages, must_read, status, waiting_on, waiting_ref_id, waiting_expires_at, result, error, cancellation, segment_index,
     resumed_from_wait, started_at, ended_at FROM agentic.runs";
 
 const SUMMARY: &str =
@@ -44,11 +45,20 @@ pub(crate) fn count(limit: usize) -> i64 {
     limit.try_into().unwrap_or(i64::MAX)
 }
 
+impl Connection<'_> {
+    async fn run_steps(&mut self, chain: Chain) -> Result<()> {
+        if !chain.is_empty() {
+            self.run_chain(chain, "'{}'::integer[]").await.map_err(fault)?;
+        }
+        Ok(())
+    }
+}
+
 #[async_trait]
 impl Session for Connection<'_> {
     async fn now(&mut self) -> Result<Timestamp> {
-        match &self.store.clock {
-            Some(clock) => Ok(clock.now()),
+        match self.store.manual_time() {
+            Some(now) => Ok(now),
             None => Ok(self
                 .rows::<(DateTime<Utc>,)>("SELECT clock_timestamp()", Args::new())
                 .await?
@@ -65,11 +75,12 @@ impl Session for Connection<'_> {
     ) -> Result<BTreeMap<OrganizationId, Tenant>> {
         let sql = "SELECT json_build_array(id, definitions_epoch, policy_epoch, lane_limits)::text FROM agentic.organizations WHERE id = ANY ($1)";
         let rows = self.documents(sql, Args::new().column(organizations, |id| id.0)).await?.into_iter();
-        Ok(rows
-            .map(|(id, definitions, policy, lane_limits)| {
-                (id, Tenant { epochs: Epochs { definitions, policy }, lane_limits })
-            })
-            .collect())
+        let tenant = |(id, definitions, policy, lane_limits)| {
+            let tenant = Tenant { epochs: Epochs { definitions, policy }, lane_limits };
+            self.store.memo.lock().tenants.put(id, tenant);
+            (id, tenant)
+        };
+        Ok(rows.map(tenant).collect())
     }
 
     async fn runs(&mut self, keys: &[RunKey]) -> Result<Vec<Run>> {
@@ -105,10 +116,9 @@ impl Session for Connection<'_> {
     }
 
     async fn journals(&mut self, from: &[(RunKey, u32)]) -> Result<Vec<Vec<Entry>>> {
-        let sql = "SELECT k.which, j.position, j.at, j.record::text, j.decision::text
-            FROM unnest($1, $2, $3) WITH ORDINALITY AS k(organization_id, id, first, which)
-            JOIN agentic.journal AS j ON j.run_id = k.id AND j.position >= k.first AND j.organization_id = k.organization_id
-            ORDER BY j.position";
+        let sql = "SELECT k.which, j.position, j.at, j.record, j.decision
+            FROM unnest($1, $2, $3) WITH ORDINALITY AS k(organization_id, id, first, which) JOIN agentic.runs USING (organization_id, id),
+            LATERAL (SELECT * FROM agentic.journal WHERE run_id = k.id AND position >= k.first OFFSET 0) AS j ORDER BY j.position";
         let args = Args::new().keys(from.iter().map(|it| it.0)).column(from, |it| it.1.cast_signed());
         let mut journals = vec![Vec::new(); from.len()];
         for (which, position, at, record, decision) in
@@ -125,9 +135,16 @@ impl Session for Connection<'_> {
         Ok(journals)
     }
 
-    async fn messages(&mut self, run: RunKey, after: u32) -> Result<Vec<Message>> {
-        let sql = "SELECT document::text FROM agentic.messages WHERE organization_id = $1 AND run_id = $2 AND number > $3 ORDER BY number";
-        self.documents(sql, of(run.organization).one(run.id.0).one(after.cast_signed())).await
+    async fn messages(&mut self, after: &[(RunKey, u32)]) -> Result<Vec<Vec<Message>>> {
+        let sql = "SELECT k.which, m.document
+            FROM unnest($1, $2, $3) WITH ORDINALITY AS k(organization_id, id, read, which) JOIN agentic.runs USING (organization_id, id),
+            LATERAL (SELECT * FROM agentic.messages WHERE run_id = k.id AND number > k.read OFFSET 0) AS m ORDER BY m.number";
+        let args = Args::new().keys(after.iter().map(|it| it.0)).column(after, |it| it.1.cast_signed());
+        let mut unread = vec![Vec::new(); after.len()];
+        for (which, document) in self.rows::<(i64, String)>(sql, args).await? {
+            unread[which as usize - 1].push(decode(&document)?);
+        }
+        Ok(unread)
     }
 
     async fn waits(&mut self, organization: OrganizationId, filter: WaitFilter<'_>) -> Result<Vec<Wait>> {
@@ -164,7 +181,12 @@ impl Session for Connection<'_> {
             LEFT JOIN LATERAL (SELECT * FROM agentic.balances WHERE organization_id = $1 AND account = k.name OFFSET 0) AS b ON true ORDER BY which";
         let money = |amount: i64| Money::microcents(amount.cast_unsigned());
         let rows = self.rows(sql, of(organization).column(accounts, Account::to_string)).await?.into_iter();
-        Ok(rows.map(|(spent, reserved)| Balance { spent: money(spent), reserved: money(reserved) }).collect())
+        let balance = |(&account, (spent, reserved))| {
+            let balance = Balance { spent: money(spent), reserved: money(reserved) };
+            self.store.memo.lock().balances.put((organization, account), balance);
+            balance
+        };
+        Ok(accounts.iter().zip(rows).map(balance).collect())
     }
 
     async fn rulings(
@@ -180,7 +202,9 @@ impl Session for Connection<'_> {
     async fn shapes(&mut self, organization: OrganizationId, event_type: &str) -> Result<Vec<Shape>> {
         let sql =
             "SELECT document::text FROM agentic.event_shapes WHERE organization_id = $1 AND event_type = $2";
-        self.documents(sql, of(organization).one(event_type)).await
+        let shapes = self.documents(sql, of(organization).one(event_type)).await?;
+        self.store.memo.lock().shapes.put((organization, event_type.to_owned()), shapes.clone());
+        Ok(shapes)
     }
 
     async fn filed_events(
@@ -202,7 +226,7 @@ impl Session for Connection<'_> {
     }
 
     async fn backlog(&mut self, tree: Option<RunKey>) -> Result<Backlog> {
-        let args = Args::new().one(self.store.clock.as_ref().map(|clock| time(clock.now())));
+        let args = Args::new().one(self.store.manual_time().map(time));
         let (runs, args) = match tree {
             None => ("agentic.runs", args),
             Some(root) => (
@@ -232,18 +256,24 @@ impl Session for Connection<'_> {
         after: Option<LaneKey>,
         limit: usize,
     ) -> Result<Vec<LaneKey>> {
+        const FEW: usize = 200;
         // It hops from the head of one lane to the head of the next, and stops once it has enough.
         let head = |past| {
             format!(
                 "SELECT lane, organization_id, due_at FROM agentic.runs WHERE {SCHEDULED} {past} ORDER BY lane, organization_id, due_at LIMIT 1"
             )
         };
-        let first =
-            head(if after.is_some() { "AND (lane, organization_id) > ($3::agentic.lane, $4)" } else { "" });
+        let past = if after.is_some() { "AND (lane, organization_id) > ($3::agentic.lane, $4)" } else { "" };
+        let first = head(past);
         let next = head("AND (lane, organization_id) > (heads.lane, heads.organization_id)");
+        // That passes every lane with a parked run, so while few runs are due, their lanes are read off them instead.
         let sql = format!(
-            "WITH RECURSIVE heads AS (({first}) UNION ALL SELECT next.* FROM heads, LATERAL ({next}) AS next)
-             SELECT to_json(heads)::text FROM heads WHERE due_at <= $1 AND (SELECT min(due_at) FROM agentic.runs WHERE {SCHEDULED}) <= $1 LIMIT $2"
+            "WITH RECURSIVE heads AS (({first}) UNION ALL SELECT next.* FROM heads, LATERAL ({next}) AS next),
+             due AS (SELECT lane, organization_id FROM agentic.runs WHERE {SCHEDULED} AND due_at <= $1 ORDER BY due_at LIMIT {FEW})
+             SELECT to_json(lanes)::text FROM (
+                 (SELECT DISTINCT * FROM due WHERE (SELECT count(*) FROM due) < {FEW} {past} ORDER BY 1, 2)
+                 UNION ALL SELECT lane, organization_id FROM heads WHERE (SELECT count(*) FROM due) = {FEW} AND due_at <= $1
+             ) AS lanes LIMIT $2"
         );
         let args = Args::new().one(time(now)).one(count(limit));
         self.documents(
@@ -263,19 +293,9 @@ impl Session for Connection<'_> {
     }
 
     async fn lock(&mut self, locks: &[Lock]) -> Result<()> {
-        let sql = "SELECT CASE WHEN shared THEN pg_advisory_xact_lock_shared(hashtextextended('agentic.' || name, 0))
-                               ELSE pg_advisory_xact_lock(hashtextextended('agentic.' || name, 0)) END
-            FROM unnest($1, $2) AS l(name, shared)";
-        let name = |lock: &Lock| match lock {
-            Lock::EventType { organization, event_type, .. } => format!("event {organization} {event_type}"),
-            Lock::Lane(key) => format!("lane {} {}", key.organization_id, key.lane),
-            Lock::Money(organization) => format!("money {organization}"),
-            Lock::Tree(root) => format!("tree {root}"),
-        };
-        let args = Args::new()
-            .column(locks, name)
-            .column(locks, |lock| matches!(lock, Lock::EventType { shared: true, .. }));
-        self.execute(sql, args).await.map(drop)
+        let mut chain = self.store.chain();
+        chain.lock(locks);
+        self.run_steps(chain).await
     }
 
     async fn lock_slots(&mut self, filter: SlotFilter<'_>) -> Result<Vec<Slot>> {
@@ -307,17 +327,29 @@ impl Session for Connection<'_> {
                     .one(tree.map(|root| root.id.0)),
             ),
         };
-        self.documents(&format!("SELECT to_json(slot)::text FROM {from} AS slot"), args).await
+        let sql = format!("SELECT to_json(slot)::text, version::text::bigint FROM {from} AS slot");
+        let slot = |(document, version): (String, i64)| {
+            let slot: Slot = decode(&document)?;
+            self.store.memo.lock().note_slot(slot.clone(), version as u32);
+            Ok(slot)
+        };
+        self.rows(&sql, args).await?.into_iter().map(slot).collect()
     }
 
     async fn insert_runs(&mut self, starts: &[&Start], now: Timestamp) -> Result<Vec<Insertion>> {
-        let sql = format!("SELECT agentic.insert_runs({})", placeholders(1, 1 + START_ARGUMENTS));
-        let (codes,) =
-            self.rows(&sql, Args::new().one(time(now)).starts(starts)).await?.pop().unwrap_or_default();
+        let mut chain = self.store.chain();
+        let insert = chain.call("insert_runs(", |args| args.one(time(now)).starts(starts));
+        let insertions =
+            insertions(self.run_chain(chain, &insert).await.map_err(fault)?.2.unwrap_or_default());
+        let held = starts
+            .iter()
+            .zip(&insertions)
+            .filter(|(start, it)| start.lease.is_some() && **it == Insertion::Inserted);
+        self.written.slots.extend(held.map(|(start, _)| Slot::inserted(start, now)));
         if self.is_joined() {
             self.store.hints.send_on_commit(self).await?;
         }
-        Ok(crate::plain::insertions(codes))
+        Ok(insertions)
     }
 
     async fn insert_event(&mut self, event: &Event) -> Result<bool> {
@@ -332,7 +364,13 @@ impl Session for Connection<'_> {
     }
 
     async fn save(&mut self, writes: &Writes) -> Result<()> {
-        self.write_rows(writes).await
+        let mut chain = self.store.chain();
+        chain.over(&writes.delivered, "mark_delivered(", |args, events| {
+            args.column(events, |(it, _)| it.organization_id.0).column(events, |(it, _)| it.id.as_str())
+        });
+        chain.save(writes);
+        self.written.add(writes);
+        self.run_steps(chain).await
     }
 
     async fn commit(&mut self) -> Result<()> {

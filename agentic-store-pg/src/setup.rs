@@ -9,7 +9,10 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Connection as _, Executor, PgConnectio
 use crate::PgStore;
 use crate::connection::fault;
 
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_initial.sql")];
+const MIGRATIONS: &[&str] = &[concat!(
+    include_str!("../migrations/0001_initial.sql"),
+    include_str!("../migrations/0001_functions.sql")
+)];
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(crate) fn pool(url: &str) -> Result<PgPool, StoreError> {

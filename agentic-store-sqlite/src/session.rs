@@ -129,9 +129,13 @@ impl Session for Connection<'_> {
         Ok(journals)
     }
 
-    async fn messages(&mut self, run: RunKey, after: u32) -> Result<Vec<Message>> {
+    async fn messages(&mut self, after: &[(RunKey, u32)]) -> Result<Vec<Vec<Message>>> {
         let sql = "SELECT document FROM messages WHERE organization_id = ? AND run_id = ? AND number > ? ORDER BY number";
-        self.documents(sql, args![run.organization, run.id, after]).await
+        let mut unread = Vec::new();
+        for &(run, after) in after {
+            unread.push(self.documents(sql, args![run.organization, run.id, after]).await?);
+        }
+        Ok(unread)
     }
 
     async fn waits(&mut self, organization: OrganizationId, filter: WaitFilter<'_>) -> Result<Vec<Wait>> {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 use agentic_core::definition::Definition;
+use agentic_core::event::Event;
 use agentic_core::snapshot::Frozen;
 use agentic_core::store::{
-    Batch, Change, DefinitionFilter, DefinitionStore, Epochs, Receipts, Referrer, RunStore, Session, Store,
-    StoreError,
+    Batch, Change, DefinitionFilter, DefinitionStore, Epochs, Offer, Receipts, Referrer, RunStore, Session,
+    Store, StoreError, Wakes,
 };
 use agentic_core::{DefinitionId, Digest, OrganizationId, Timestamp};
 use async_trait::async_trait;
@@ -49,6 +50,16 @@ impl Line {
         })
     }
 
+    /// The way back from a write that has been applied.
+    async fn answer<T>(&self, answer: T) -> Result<T, StoreError> {
+        if self.freeze_after_write.swap(false, SeqCst) {
+            self.frozen.send_replace(true);
+        }
+        self.through(None).await?;
+        let lost = self.writes.fetch_add(1, SeqCst).is_multiple_of(2) && self.lossy.load(SeqCst);
+        if lost { Err(StoreError::Unavailable("the answer was lost".into())) } else { Ok(answer) }
+    }
+
     async fn through(&self, also_down: Option<&AtomicBool>) -> Result<&dyn Store, StoreError> {
         self.frozen.subscribe().wait_for(|frozen| !frozen).await.map(drop).unwrap();
         let down = self.down.load(SeqCst) || also_down.is_some_and(|down| down.load(SeqCst));
@@ -70,13 +81,11 @@ impl RunStore for Line {
         if batch.starts.iter().any(|start| self.poison.lock().as_ref() == Some(&start.run.definition_name)) {
             return Err(StoreError::Rejected("poison".into()));
         }
-        let receipts = self.through(None).await?.write(batch).await?;
-        if self.freeze_after_write.swap(false, SeqCst) {
-            self.frozen.send_replace(true);
-        }
-        self.through(None).await?;
-        let lost = self.writes.fetch_add(1, SeqCst).is_multiple_of(2) && self.lossy.load(SeqCst);
-        if lost { Err(StoreError::Unavailable("the answer was lost".into())) } else { Ok(receipts) }
+        self.answer(self.through(None).await?.write(batch).await?).await
+    }
+
+    async fn emit(&self, event: &Event, offer: Option<Offer>) -> Result<Option<Wakes>, StoreError> {
+        self.answer(self.through(None).await?.emit(event, offer).await?).await
     }
 }
 

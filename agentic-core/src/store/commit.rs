@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Epochs;
+use super::{Epochs, Offer, Wakes};
 use crate::funds::{Budget, Settlement};
 use crate::journal::Facts;
 use crate::policy::Ruling;
@@ -50,8 +50,8 @@ pub enum StartReceipt {
 /// One step of a run by the holder of its lease.
 ///
 /// It has two halves. The record is what has already happened, and needs only the lease. The
-/// decision is what is about to happen, and also needs a live run, the current policy and room in
-/// the budget. So one write settles a call and begins the next, a revoked tool is never begun, and
+/// decision is what is about to happen, and also needs a live run with no unread `cancel_on` event,
+/// the current policy and room in the budget. So one write settles a call and begins the next, a revoked tool is never begun, and
 /// an effect that settles under a cancel is still on record.
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -105,8 +105,17 @@ pub struct Effects {
     pub reserve: Option<(Money, Budget)>,
     /// Lines for the decision log.
     pub rulings: Vec<Ruling>,
-    /// Whether the run ends with children or waits outstanding, which must be cancelled.
-    pub cleanup: bool,
+    /// What the run leaves outstanding as it ends, which must be cancelled.
+    pub cleanup: Option<Cleanup>,
+}
+
+/// What an ending leaves outstanding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cleanup {
+    /// Waits of its own. Closing them reads nothing else of its tree.
+    Waits,
+    /// Children, and perhaps waits too.
+    Subtree,
 }
 
 impl Effects {
@@ -118,7 +127,7 @@ impl Effects {
             && expire.is_empty()
             && reserve.is_none()
             && rulings.is_empty()
-            && !cleanup
+            && cleanup.is_none()
     }
 }
 
@@ -157,11 +166,17 @@ impl Commit {
             .is_some_and(|it| !it.state.status().is_live())
     }
 
-    /// Whether it touches nothing but its run's own row and journal.
+    /// The size of its facts.
+    pub fn bytes(&self) -> usize {
+        let decision = self.decision.as_ref().and_then(|it| it.facts.as_ref());
+        self.record.iter().chain(decision).map(|facts| facts.0.len()).sum()
+    }
+
+    /// Whether it touches nothing but its run's own row and journal, and waits for no other run's write.
     pub fn is_plain(&self) -> bool {
         self.settled.is_empty()
             && self.decision.as_ref().is_none_or(|decision| decision.effects.is_empty())
-            && (self.ancestors.is_empty() || !self.ends())
+            && if self.ends() { self.ancestors.is_empty() } else { !matches!(self.hold, Hold::Park { .. }) }
     }
 }
 
@@ -185,6 +200,8 @@ pub struct Recorded {
     pub live: bool,
     /// How many messages the run has been sent.
     pub messages: u32,
+    /// See [`Run::cost`].
+    pub cost: Money,
 }
 
 /// Writes that share one transaction. No run is in it twice.
@@ -194,13 +211,8 @@ pub struct Batch {
     pub starts: Vec<Start>,
     /// Steps.
     pub commits: Vec<Commit>,
-}
-
-impl Batch {
-    /// Whether each of its writes touches nothing but one run's own row and journal.
-    pub fn is_plain(&self) -> bool {
-        self.starts.iter().all(|start| start.approval.is_none()) && self.commits.iter().all(Commit::is_plain)
-    }
+    /// Who takes the runs that they wake.
+    pub offer: Option<Offer>,
 }
 
 /// The answers to a [`Batch`], in its order.
@@ -210,8 +222,8 @@ pub struct Receipts {
     pub starts: Vec<StartReceipt>,
     /// One for each commit.
     pub commits: Vec<Receipt>,
-    /// Whether the commits gave some other run something to do.
-    pub woke: bool,
+    /// What the commits gave other runs to do.
+    pub wakes: Wakes,
     /// The store's time.
     pub now: Timestamp,
 }

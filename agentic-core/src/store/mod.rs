@@ -9,17 +9,20 @@ mod definitions;
 pub mod plan;
 mod session;
 mod slot;
+mod wakes;
 
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use commit::{
-    Batch, Commit, Decision, Effects, Hold, Lease, Receipt, Receipts, Recorded, Start, StartReceipt,
+    Batch, Cleanup, Commit, Decision, Effects, Hold, Lease, Receipt, Receipts, Recorded, Start, StartReceipt,
 };
 pub use definitions::{Change, DefinitionFilter, DefinitionStore, Epochs, Referrer};
 pub use session::{
-    Backlog, Insertion, Lock, RunFilter, RunStore, Session, SlotFilter, Tenant, WaitFilter, Writes,
+    Backlog, CLOCK_SLACK, Insertion, Lock, RunFilter, RunStore, Session, SlotFilter, Tenant, WaitFilter,
+    Writes,
 };
 pub use slot::{LaneKey, Slot};
+pub use wakes::{Leased, Offer, Wakes};
 
 /// Everything that the runtime needs from storage.
 pub trait Store: DefinitionStore + RunStore {}

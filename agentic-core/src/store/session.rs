@@ -1,12 +1,12 @@
 //! The plain locks, reads and writes from which every operation on runs is built.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use async_trait::async_trait;
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::{Batch, Epochs, LaneKey, Receipts, Slot, Start, StoreError, plan};
+use super::{Batch, Epochs, LaneKey, Offer, Receipts, Slot, Start, StoreError, Wakes, plan};
 use crate::event::{Event, Shape};
 use crate::funds::{Account, Balance};
 use crate::journal::Entry;
@@ -15,9 +15,12 @@ use crate::run::{Run, RunKey, RunSummary, Status};
 use crate::wait::{Message, Wait};
 use crate::{Digest, LeaseToken, OrganizationId, RunId, Timestamp, WaitId};
 
+/// A store's shortcut may plan with a time this far from its own, so a holder counts its lease as that much shorter.
+pub const CLOCK_SLACK: Duration = Duration::from_millis(50);
+
 /// Keeps runs and everything that belongs to them.
 #[async_trait]
-pub trait RunStore: Send + Sync + 'static {
+pub trait RunStore: Send + Sync {
     /// A session that only reads. Each read sees all that was committed before it.
     async fn read(&self) -> Result<Box<dyn Session + '_>, StoreError>;
 
@@ -29,6 +32,11 @@ pub trait RunStore: Send + Sync + 'static {
     /// it answers as [`plan::write`] does.
     async fn write(&self, batch: &Batch) -> Result<Receipts, StoreError> {
         plan::write(self, batch).await
+    }
+
+    /// Stores and delivers an event in one transaction. A shortcut must answer as [`plan::emit`] does.
+    async fn emit(&self, event: &Event, offer: Option<Offer>) -> Result<Option<Wakes>, StoreError> {
+        plan::emit(self, event, offer).await
     }
 
     /// Hints to other processes that a run is due. Losing every hint loses nothing.
@@ -73,7 +81,7 @@ pub struct Tenant {
 /// Which slots to lock.
 #[derive(Clone, Copy, Debug)]
 pub enum SlotFilter<'a> {
-    /// These, locked in this order, waiting for each.
+    /// Those of these that exist, locked and answered in this order, waiting for each.
     Keys(&'a [RunKey]),
     /// Those that this token holds.
     Token(LeaseToken),
@@ -211,8 +219,8 @@ pub trait Session: Send {
     /// Each run's journal from a position on, in order, with one list for each run asked about.
     async fn journals(&mut self, from: &[(RunKey, u32)]) -> Result<Vec<Vec<Entry>>, StoreError>;
 
-    /// A run's messages after this many, in order.
-    async fn messages(&mut self, run: RunKey, after: u32) -> Result<Vec<Message>, StoreError>;
+    /// Each run's messages after so many, in order, with one list for each run asked about.
+    async fn messages(&mut self, after: &[(RunKey, u32)]) -> Result<Vec<Vec<Message>>, StoreError>;
 
     /// The matching waits, in order of id.
     async fn waits(

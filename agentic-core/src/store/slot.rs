@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Lease, Leased, Start};
 use crate::run::{Lane, Lifecycle, Run, RunKey, Stall};
 use crate::{LeaseToken, Money, OrganizationId, RunId, Timestamp};
 
@@ -43,6 +44,8 @@ pub struct Slot {
     pub takeovers: u32,
     /// How many messages it has been sent.
     pub messages: u32,
+    /// How many of them it must have read before it decides anything but its ending.
+    pub must_read: u32,
 }
 
 impl Slot {
@@ -61,13 +64,30 @@ impl Slot {
             leased_until: None,
             takeovers: 0,
             messages: 0,
+            must_read: 0,
         }
+    }
+
+    /// The slot of a start that is inserted at this time.
+    pub fn inserted(start: &Start, now: Timestamp) -> Self {
+        let mut slot = Self { created_at: now, ..Self::new(&start.run) };
+        slot.lifecycle.started_at = slot.lifecycle.started_at.map(|_| now);
+        slot.lease_token = start.lease.map(|lease| lease.token);
+        slot.leased_until = start.lease.map(|lease| now + lease.duration);
+        slot
     }
 
     /// The run as it is now, given its row as it was inserted.
     pub fn overlay(&self, inserted: Run) -> Run {
         let Self { created_at, lifecycle, cost_cents: cost, due_at, stall, .. } = self.clone();
         Run { created_at, lifecycle, cost, due_at, stall, ..inserted }
+    }
+
+    /// Puts the run under a new lease.
+    pub(super) fn lease(&mut self, lease: Lease, now: Timestamp) -> Leased {
+        let last_token = self.lease_token.replace(lease.token);
+        (self.leased_until, self.due_at) = (Some(now + lease.duration), None);
+        Leased { slot: self.clone(), last_token }
     }
 
     /// Whether the run has yet to end.

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use agentic_core::journal::{Fact, Site, WaitKind};
 use agentic_core::language::{NodeIndex, NodeKind, Work, Worker, Workflow};
 use agentic_core::run::{PartialReason, ResourceRef, RunError};
+use agentic_core::store::Cleanup;
 use agentic_core::wait::{Closed, Message};
 use agentic_core::{Bounded, RunId, Timestamp, WaitId, json};
 
@@ -225,9 +226,10 @@ impl State {
         }
     }
 
-    /// Whether an ending now would leave a child or a wait behind.
-    pub fn has_outstanding(&self) -> bool {
-        !self.children.is_empty() || !self.waits.is_empty() || !self.lookouts.is_empty()
+    /// What an ending now would leave behind.
+    pub fn outstanding(&self) -> Option<Cleanup> {
+        let waits = (!self.waits.is_empty() || !self.lookouts.is_empty()).then_some(Cleanup::Waits);
+        if self.children.is_empty() { waits } else { Some(Cleanup::Subtree) }
     }
 
     /// Ends a node, or one item of it.

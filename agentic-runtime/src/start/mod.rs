@@ -13,11 +13,11 @@ use agentic_core::{Actor, Scope, Timestamp};
 use agentic_definitions::Selector;
 use agentic_machine::{Environment, Root, check_input};
 use serde_json::Value;
-use uuid::Uuid;
 
 pub use request::{StartOutcome, StartRefusal, StartRequest, Started};
 
 use crate::catalog::{LivePolicy, Startable};
+use crate::reader::Meter;
 use crate::time::back_off;
 use crate::{Runtime, Shared};
 
@@ -108,7 +108,7 @@ impl Shared {
 
     /// Decides a start, and notes the epochs of the policy and the definitions that it relied on.
     async fn prepare(
-        &self,
+        self: &Arc<Self>,
         actor: &Actor,
         request: &StartRequest,
         relied_on: &mut (Option<i64>, Option<i64>),
@@ -136,7 +136,7 @@ impl Shared {
             key: request.source.start_key(&request.key),
             conversation_id: request.conversation_id,
         };
-        let (now, new_id) = (self.time.now(), &mut Uuid::now_v7);
+        let (now, new_id) = (self.time.now(), &mut { self.new_id });
         let mut env = Environment {
             now,
             policy: &policy.policy,
@@ -152,16 +152,15 @@ impl Shared {
     }
 
     async fn check_day(
-        &self,
+        self: &Arc<Self>,
         actor: &Actor,
         epoch: &mut Option<i64>,
     ) -> Result<Arc<LivePolicy>, StartRefusal> {
         let live = self.policy(actor.organization).await.map_err(StartRefusal::PolicyUnavailable)?;
         *epoch = Some(live.epoch);
         if live.policy.day_cap.is_some() {
-            let today = self.balances(actor.organization, [Account::day_of(self.time.now())]).await;
-            if agentic_policy::day_is_spent(&live.policy, today.map_err(StartRefusal::PolicyUnavailable)?[0])
-            {
+            let today = self.look_up(Meter(actor.organization, Account::day_of(self.time.now()))).await;
+            if agentic_policy::day_is_spent(&live.policy, today.map_err(StartRefusal::PolicyUnavailable)?) {
                 return Err(StartRefusal::OrganizationBudgetExhausted);
             }
         }
@@ -176,7 +175,8 @@ impl Shared {
         let Prepared { start, startable, policy } = prepared;
         let run = start.run.clone();
         let crew = self.worker.lock().upgrade();
-        let (receipt, created_at) = match (host, crew.and_then(|crew| crew.offer(&run, &policy))) {
+        let place = crew.filter(|_| host.is_none()).and_then(|crew| crew.offer(&run, &policy));
+        let (receipt, created_at) = match (host, place) {
             (Some(session), _) => plan::start_within(session, &start).await?,
             (None, Some(place)) => place.start(start, startable.program.clone(), policy).await?,
             (None, None) => {
@@ -191,7 +191,7 @@ impl Shared {
     async fn log_spent_day(&self, actor: &Actor, at: Timestamp) -> Result<(), StoreError> {
         let judgement = Judgement { effect: Effect::Deny, rule: "day_cap_cents".into() };
         let ruling = Ruling {
-            id: Uuid::now_v7(),
+            id: (self.new_id)(),
             organization_id: actor.organization,
             run_id: None,
             action: Scope::RUN_START.into(),

@@ -1,24 +1,25 @@
 //! Advancing one leased run until it ends or parks: decide, commit, and only then call.
 
 use std::collections::HashSet;
-use std::{sync::Arc, time::Duration};
+use std::{pin::Pin, sync::Arc, time::Duration};
 
 use agentic_core::funds::{Account, Funds};
 use agentic_core::journal::{Facts, Site};
-use agentic_core::run::{RunError, Stall};
-use agentic_core::store::plan::Claimed;
-use agentic_core::store::{Commit, Decision, Hold, Recorded, StoreError};
+use agentic_core::run::{Run, RunError, Stall};
+use agentic_core::store::{CLOCK_SLACK, Commit, Decision, Hold, Recorded, Slot, Start, StoreError};
 use agentic_core::{Principal, Timestamp};
-use agentic_machine::{Answer, Call, Environment, Machine, Need, Step, idempotency_key};
-use tokio::sync::OwnedSemaphorePermit;
+use agentic_machine::{Answer, Call, Environment, Need, Step, idempotency_key};
+use futures_util::FutureExt;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, Sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
-use uuid::Uuid;
 
+use super::newborn::Newborn;
+use super::parked::Folded;
 use super::place::{Place, Quit};
 use super::stall::{give_up, stall};
 use crate::catalog::LivePolicy;
+use crate::reader::{self, Unread};
 use crate::{Shared, tool};
 
 /// How long a run rests when its policy, its meter or its actor's rights cannot be read.
@@ -37,88 +38,83 @@ enum Meter {
 pub(super) struct Driver {
     place: Place,
     shared: Arc<Shared>,
-    machine: Machine,
+    folded: Box<Folded>,
     policy: Option<Arc<LivePolicy>>,
     principal: Arc<Principal>,
-    position: u32,
     /// What the store last said: whether the run is live, and how many messages it has been sent.
     live: bool,
     messages: u32,
+    stall: Option<Stall>,
     attempts: JoinSet<(Site, Answer)>,
     in_flight: HashSet<Site>,
     cancelled: CancellationToken,
     /// The error with which to end the run instead of advancing it.
     doom: Option<RunError>,
-    suspect: Option<OwnedSemaphorePermit>,
-    /// Whether the machine's row is the stored row in every field, cost included.
-    knows_row: bool,
     meter: Meter,
+    /// Kept from step to step, since it seldom moves.
+    alarm: Pin<Box<Sleep>>,
 }
 
 impl Driver {
-    fn new(place: Place, machine: Machine, position: u32) -> Self {
-        let (shared, principal) = (place.crew.shared.clone(), Arc::new(machine.run().principal.clone()));
-        let live = machine.run().status().is_live();
-        let (policy, messages, attempts, in_flight, cancelled, doom, suspect, knows_row) = Default::default();
-        Self {
+    fn new(place: Place, folded: Box<Folded>) -> Box<Self> {
+        let (shared, run) = (place.crew.shared.clone(), folded.machine.run());
+        let (principal, live, meter) =
+            (Arc::new(run.principal.clone()), run.status().is_live(), Meter::Unread);
+        let alarm = Box::pin(sleep_until(place.leased_at));
+        let (policy, messages, stall, attempts, in_flight, cancelled, doom) = Default::default();
+        Box::new(Self {
             place,
             shared,
-            machine,
+            folded,
             policy,
             principal,
-            position,
             live,
             messages,
+            stall,
             attempts,
             in_flight,
             cancelled,
             doom,
-            suspect,
-            knows_row,
-            meter: Meter::Unread,
-        }
+            meter,
+            alarm,
+        })
     }
 
-    pub fn fresh(place: Place, machine: Machine, policy: Arc<LivePolicy>, position: u32) -> Self {
-        Self { policy: Some(policy), knows_row: true, ..Self::new(place, machine, position) }
+    pub fn fresh(place: Place, folded: Box<Folded>, policy: Arc<LivePolicy>) -> Box<Self> {
+        let mut driver = Self::new(place, folded);
+        driver.policy = Some(policy);
+        driver
     }
 
-    pub fn resumed(
-        place: Place,
-        machine: Machine,
-        claimed: &Claimed,
-        doom: Option<RunError>,
-        suspect: Option<OwnedSemaphorePermit>,
-    ) -> Self {
-        let position = claimed.journal.last().map_or(0, |entry| entry.position + 1);
-        let mut driver = Self {
-            messages: claimed.messages,
-            doom,
-            suspect,
-            meter: Meter::ReadOnce,
-            ..Self::new(place, machine, position)
-        };
+    pub fn resumed(place: Place, folded: Box<Folded>, slot: &Slot, doom: Option<RunError>) -> Box<Self> {
+        let mut driver = Self::new(place, folded);
+        (driver.messages, driver.stall, driver.doom, driver.meter) =
+            (slot.messages, slot.stall.clone(), doom, Meter::ReadOnce);
         driver.settle_lost_calls();
         driver
     }
 
     /// Drives the run, starting with calls that are already on record as begun.
-    pub async fn drive(mut self, begun: Vec<Call>) {
-        if let Err(quit) = self.run(begun).await {
-            tracing::warn!(run = %self.place.run.id, %quit, "a run was let go");
-            // A write is never stopped in the middle. It is told, and left to finish.
-            self.cancelled.cancel();
-            self.attempts.detach_all();
+    pub async fn drive(mut self: Box<Self>, begun: Vec<Call>) {
+        match self.run(begun).await {
+            Ok((recorded, due_at)) => self.released(recorded, due_at),
+            Err(quit) => {
+                tracing::warn!(run = %self.place.run.id, %quit, "a run was let go");
+                // A write is never stopped in the middle. It is told, and left to finish.
+                self.cancelled.cancel();
+                self.attempts.detach_all();
+            }
         }
     }
 
-    async fn run(&mut self, begun: Vec<Call>) -> Result<(), Quit> {
+    /// Answers the receipt that ended the lease, and when the run is next due.
+    async fn run(&mut self, begun: Vec<Call>) -> Result<(Recorded, Option<Timestamp>), Quit> {
         self.perform(begun).await?;
         let mut wake_at = None;
         loop {
             let nudged = !self.attempts.is_empty() && self.await_news(wake_at).await;
             let (now, resume_at) = self.think().await;
-            let mut step = self.machine.take_step();
+            let mut step = self.folded.machine.take_step();
             let calls = std::mem::take(&mut step.calls);
             wake_at = resume_at.map(|_| now + REST).or(step.wake_at);
 
@@ -132,17 +128,16 @@ impl Driver {
             }
             let recorded = self.commit(step, hold, now).await?;
             if !recorded.decided {
-                self.refold().await?;
+                Box::pin(self.refold()).await?;
                 self.meter = Meter::ReadAlways;
                 wake_at = Some(now);
             } else if recorded.held {
-                if self.live && resume_at.is_none() && self.messages > self.machine.messages_read() {
+                if self.live && resume_at.is_none() && self.messages > self.folded.machine.messages_read() {
                     wake_at = Some(now);
                 }
                 self.perform(calls).await?;
             } else {
-                self.released(recorded);
-                return Ok(());
+                return Ok((recorded, resume_at.or(wake_at)));
             }
         }
     }
@@ -154,7 +149,7 @@ impl Driver {
         if !self.live {
             return (now, None);
         }
-        if self.place.crew.stopping.is_cancelled() {
+        if self.place.stopping.is_cancelled() {
             return (now, Some(now));
         }
         match self.decide(&mut now).await {
@@ -164,7 +159,7 @@ impl Driver {
                 // No decision is stored without the policy's epoch.
                 match give_up(&self.stall(now), now).or(self.doom.clone()).filter(|_| self.policy.is_some()) {
                     Some(error) => {
-                        self.machine.abandon(error, now);
+                        self.folded.machine.abandon(error, now);
                         (now, None)
                     }
                     None => (now, Some(now + REST)),
@@ -174,18 +169,23 @@ impl Driver {
     }
 
     fn stall(&self, now: Timestamp) -> Stall {
-        stall(self.machine.run(), "a way to read this run's policy, meter, messages or rights".into(), now)
+        stall(self.stall.as_ref(), "a way to read this run's policy, meter, messages or rights".into(), now)
     }
 
     async fn decide(&mut self, at: &mut Timestamp) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-        let (shared, key) = (&*self.shared, self.place.run);
-        if self.messages > self.machine.messages_read() {
-            let unread = shared.store.read().await?.messages(key, self.machine.messages_read()).await?;
-            unread.into_iter().for_each(|message| self.machine.receive(message, shared.time.now()));
+        let (shared, key) = (&self.shared, self.place.run);
+        for (number, message) in std::mem::take(&mut *self.place.mailbox.messages.lock()) {
+            if number == self.folded.machine.messages_read() + 1 {
+                self.folded.machine.receive(message, shared.time.now());
+            }
+        }
+        if self.messages > self.folded.machine.messages_read() {
+            let unread = shared.look_up(Unread(key, self.folded.machine.messages_read())).await?;
+            unread.into_iter().for_each(|message| self.folded.machine.receive(message, shared.time.now()));
         }
         let policy = match &self.policy {
             Some(policy) => policy.clone(),
-            None => self.policy.insert(shared.policy(key.organization).await?).clone(),
+            None => self.policy.insert(Box::pin(shared.policy(key.organization)).await?).clone(),
         };
         let rights = match &shared.rights {
             Some(rights) => Some(
@@ -198,9 +198,9 @@ impl Driver {
             None => None,
         };
         *at = shared.time.now();
-        let (now, new_id) = (*at, &mut Uuid::now_v7);
+        let (now, new_id) = (*at, &mut { shared.new_id });
         if let Some(error) = self.doom.clone() {
-            self.machine.abandon(error, now);
+            self.folded.machine.abandon(error, now);
         }
         let mut env = Environment {
             now,
@@ -211,13 +211,12 @@ impl Driver {
             assume_room: self.meter == Meter::Unread,
             new_id,
         };
-        while self.machine.advance(&mut env) == Need::Funds {
-            let [tree, day] = shared
-                .balances(
-                    key.organization,
-                    [Account::Tree(self.machine.run().root_run_id()), Account::day_of(now)],
-                )
-                .await?;
+        while self.folded.machine.advance(&mut env) == Need::Funds {
+            let read = |account| shared.look_up(reader::Meter(key.organization, account));
+            let (tree, day) = tokio::try_join!(biased;
+                read(Account::Tree(self.folded.machine.run().root_run_id())),
+                read(Account::day_of(now))
+            )?;
             env.funds = Some(Funds { tree, day });
             if self.meter == Meter::ReadOnce {
                 self.meter = Meter::Unread;
@@ -231,16 +230,18 @@ impl Driver {
         if self.place.leased_at.elapsed() >= lease / 3 { Hold::Renew(lease) } else { Hold::Keep }
     }
 
-    async fn commit(&mut self, step: Step, hold: Hold, at: Timestamp) -> Result<Recorded, Quit> {
+    async fn commit(&mut self, mut step: Step, hold: Hold, at: Timestamp) -> Result<Recorded, Quit> {
         let (decides, progress) = (step.decides(), step.progress || matches!(hold, Hold::Park { .. }));
         let (record, facts) = (Facts::encode(&step.record), Facts::encode(&step.decision));
         let (records, journals) = (record.is_some(), facts.is_some());
         let policy_epoch = self.policy.as_ref().map_or(0, |policy| policy.epoch);
-        let commit = Commit {
-            at,
+        let newborns =
+            step.effects.children.iter_mut().filter_map(|child| self.bear(child)).collect::<Vec<_>>();
+        let commit = Box::new(Commit {
+            ancestors: self.folded.machine.run().ancestors().to_vec(),
             record,
             settled: step.settled,
-            messages_read: self.machine.messages_read(),
+            messages_read: self.folded.machine.messages_read(),
             progress,
             decision: decides.then_some(Decision {
                 policy_epoch,
@@ -248,52 +249,60 @@ impl Driver {
                 lifecycle: step.lifecycle,
                 effects: step.effects,
             }),
-            ..self.place.blank_commit(self.machine.run(), self.position, hold)
-        };
-        self.knows_row &= commit.is_plain();
-        let recorded = self.place.commit(commit).await?;
-        self.position += u32::from(records || (journals && recorded.decided));
+            ..self.place.blank_commit(self.folded.position, hold, at)
+        });
+        self.folded.journal_bytes += commit.bytes();
+        let (recorded, now) = self.place.commit(commit).await?;
+        for newborn in newborns.into_iter().filter(|_| recorded.decided) {
+            self.place.crew.drivers.spawn(newborn.drive(now));
+        }
+        self.folded.position += u32::from(records || (journals && recorded.decided));
         (self.live, self.messages) = (recorded.live, recorded.messages);
-        self.suspect.take_if(|_| progress);
+        if progress {
+            (self.place.suspect, self.stall) = (None, None);
+        }
         if !self.live && recorded.held {
             self.cancelled.cancel();
         }
         Ok(recorded)
     }
 
+    /// Takes a new child in the write that creates it, if this worker can.
+    fn bear(&self, child: &mut Start) -> Option<Newborn> {
+        let (policy, program) =
+            (self.policy.as_ref()?, self.folded.machine.program().child_with(child.run.snapshot)?);
+        if program.missing(&self.shared.registry).is_some() {
+            return None;
+        }
+        Some(self.place.crew.offer(&child.run, policy)?.bear(child, program.clone(), policy.clone()))
+    }
+
     /// After a refused decision the machine is ahead of its journal, and the policy may be stale.
     async fn refold(&mut self) -> Result<(), Quit> {
-        let (shared, key) = (&*self.shared, self.place.run);
-        let read = || async {
-            let mut session = shared.store.read().await?;
-            Ok((session.run(key).await?, session.journal(key, 0).await?))
-        };
-        let (run, journal) = self.place.persist(read).await?;
-        let machine = run.and_then(|run| Machine::resume(self.machine.program().clone(), run, &journal).ok());
-        self.machine = machine.ok_or(StoreError::Unreadable("a run's own journal".into()))?;
-        (self.policy, self.knows_row) = (shared.fresh_policy(key.organization).await.ok(), false);
+        self.folded =
+            self.place.fold().await?.map_err(|_| StoreError::Unreadable("a run's own journal".into()))?;
+        self.policy = self.shared.fresh_policy(self.place.run.organization).await.ok();
         self.settle_lost_calls();
         Ok(())
     }
 
     fn settle_lost_calls(&mut self) {
-        for site in self.machine.calls_in_flight().into_iter().filter(|site| !self.in_flight.contains(site)) {
-            self.machine.settle(site, Answer::Lost, &self.shared.registry, self.shared.time.now());
+        for site in
+            self.folded.machine.calls_in_flight().into_iter().filter(|site| !self.in_flight.contains(site))
+        {
+            self.folded.machine.settle(site, Answer::Lost, &self.shared.registry, self.shared.time.now());
         }
     }
 
     /// Makes calls that are durably begun, but never on a lease that may have lapsed: by then
     /// another worker could have judged them lost.
     async fn perform(&mut self, calls: Vec<Call>) -> Result<(), Quit> {
-        while !calls.is_empty() && self.place.leased_at.elapsed() >= self.shared.settings.lease {
-            self.commit(Step::default(), self.keep(), self.shared.time.now()).await?;
+        while !calls.is_empty() && self.place.leased_at.elapsed() + CLOCK_SLACK >= self.shared.settings.lease
+        {
+            Box::pin(self.commit(Step::default(), self.keep(), self.shared.time.now())).await?;
         }
         let unmade = || Answer::Transient { message: "the call was not made".into(), retry_after: None };
         for Call { site, callee, attempt } in calls {
-            if !self.live {
-                self.machine.settle(site, unmade(), &self.shared.registry, self.shared.time.now());
-                continue;
-            }
             let call = tool::Call {
                 organization: self.place.run.organization,
                 principal: self.principal.clone(),
@@ -302,9 +311,15 @@ impl Driver {
                 idempotency_key: idempotency_key(self.place.run.id, &site),
                 cancelled: self.cancelled.child_token(),
             };
-            let attempt = super::attempt::attempt(self.shared.clone(), call, callee);
-            self.in_flight.insert(site.clone());
-            self.attempts.spawn(async move { (site, attempt.await.unwrap_or_else(unmade)) });
+            match super::attempt::attempt(&self.shared, call, callee).filter(|_| self.live) {
+                Some(attempt) => {
+                    self.in_flight.insert(site.clone());
+                    self.attempts.spawn(attempt.map(|answer| (site, answer)));
+                }
+                None => {
+                    self.folded.machine.settle(site, unmade(), &self.shared.registry, self.shared.time.now())
+                }
+            }
         }
         Ok(())
     }
@@ -315,32 +330,47 @@ impl Driver {
         let renew_at = self.place.leased_at + self.shared.settings.lease / 3;
         let pause = wake_at.map(|at| at.since(self.shared.time.now()).min(self.shared.settings.lease));
         let until = pause.map_or(renew_at, |pause| renew_at.min(Instant::now() + pause));
+        if self.alarm.deadline() != until {
+            self.alarm.as_mut().reset(until);
+        }
         let (first, nudged) = tokio::select! {
             biased;
             first = self.attempts.join_next() => (first, false),
             () = std::future::ready(()), if pause == Some(Duration::ZERO) => (None, false),
-            () = self.place.nudge.notified() => (None, true),
-            () = sleep_until(until) => (None, false),
+            () = self.place.mailbox.nudge.notified() => (None, true),
+            () = &mut self.alarm => (None, false),
         };
         // A task ends in an error only when the whole runtime is going down.
         for (site, answer) in
             first.into_iter().chain(std::iter::from_fn(|| self.attempts.try_join_next())).flatten()
         {
             self.in_flight.remove(&site);
-            self.machine.settle(site, answer, &self.shared.registry, self.shared.time.now());
+            self.folded.machine.settle(site, answer, &self.shared.registry, self.shared.time.now());
         }
         nudged
     }
 
-    fn released(&mut self, recorded: Recorded) {
-        let run = self.machine.run();
-        let capped = self.policy.as_ref().is_some_and(|live| live.policy.lane_limits.of(run.lane).is_some());
-        if capped || self.place.crew.stopping.is_cancelled() {
-            self.shared.ring();
-        } else if recorded.live {
+    fn released(self: Box<Self>, recorded: Recorded, due_at: Option<Timestamp>) {
+        let Self { mut place, shared, folded, policy, doom, .. } = *self;
+        let run = folded.machine.run();
+        let capped = policy.is_some_and(|live| live.policy.lane_limits.of(run.lane).is_some());
+        if capped || place.crew.stopping.is_cancelled() {
+            shared.ring();
+        } else if recorded.live
+            && due_at.is_some_and(|due| due <= shared.time.now() + shared.settings.poll_interval)
+        {
             // The poller may be asleep past this run's timer.
-            self.shared.bell.ring_here();
+            shared.bell.ring_here();
         }
-        self.place.ended = Some(run).filter(|run| self.knows_row && !run.status().is_live()).cloned();
+        if !run.status().is_live() {
+            place.ended = Some(Box::new(Run {
+                cost: recorded.cost,
+                due_at: None,
+                stall: None,
+                ..folded.machine.into_run()
+            }));
+        } else if recorded.live && doom.is_none() {
+            place.crew.parked.lock().keep(place.token, folded);
+        }
     }
 }

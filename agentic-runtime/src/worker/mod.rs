@@ -2,8 +2,11 @@
 
 mod attempt;
 mod driver;
+mod newborn;
+mod parked;
 mod place;
 mod poll;
+mod spare;
 mod stall;
 
 use std::collections::HashMap;
@@ -11,14 +14,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use agentic_core::LeaseToken;
 use agentic_core::run::RunKey;
 use agentic_core::store::{LaneKey, StoreError};
 use parking_lot::Mutex;
-use tokio::sync::{Notify, Semaphore};
+use tokio::sync::Semaphore;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+
+pub(crate) use spare::Spare;
 
 use crate::{Runtime, Shared};
 
@@ -33,8 +37,9 @@ pub(crate) struct Crew {
     slots: Arc<Semaphore>,
     /// Its one place for a run that may be what kills workers.
     suspect: Arc<Semaphore>,
-    /// How to tell the driver of each run that it holds that there is news.
-    nudges: Mutex<HashMap<RunKey, (LeaseToken, Arc<Notify>)>>,
+    /// How to reach the driver of each run that it holds.
+    held: Mutex<HashMap<RunKey, Arc<place::Mailbox>>>,
+    parked: Mutex<parked::Parked>,
     /// Whether due runs wait for a slot, so that a new start must queue behind them.
     behind: AtomicBool,
     /// Whether somebody waits for it to have nothing to do.
@@ -46,7 +51,7 @@ pub(crate) struct Crew {
 
 impl Runtime {
     /// Starts a worker in the background. It runs until [`Worker::shutdown`], and takes this
-    /// process's own starts in the very write that creates them.
+    /// process's own starts, and the runs that it wakes, in the very write that makes them due.
     pub fn spawn_worker(&self) -> Worker {
         let worker = self.worker();
         *self.0.worker.lock() = Arc::downgrade(&worker.0);
@@ -66,13 +71,14 @@ impl Runtime {
 
     fn new_worker(&self, tree: Option<RunKey>) -> Worker {
         let (slots, suspect) = (Arc::new(Semaphore::new(self.0.settings.slots)), Arc::new(Semaphore::new(1)));
-        let (nudges, behind, awaited, last_turn, drivers, stopping) = Default::default();
+        let (held, parked, behind, awaited, last_turn, drivers, stopping) = Default::default();
         Worker(Arc::new(Crew {
             shared: self.0.clone(),
             tree,
             slots,
             suspect,
-            nudges,
+            held,
+            parked,
             behind,
             awaited,
             last_turn,

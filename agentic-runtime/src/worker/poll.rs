@@ -4,20 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
-use agentic_core::LeaseToken;
-use agentic_core::limits::SUSPECT_TAKEOVERS;
+use agentic_core::Timestamp;
 use agentic_core::store::plan::{self, Claim, Claims};
-use agentic_core::store::{Backlog, Lease, StoreError};
+use agentic_core::store::{Backlog, StoreError};
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
-use uuid::Uuid;
 
-use super::Crew;
-use crate::time::back_off;
+use super::{Crew, Spare};
+use crate::time::{back_off, within_silence};
 
 const CLAIM_AT_ONCE: usize = 128;
-/// A connection that has said nothing for this long is given up.
-const SILENCE: Duration = Duration::from_secs(30);
 
 impl Crew {
     /// Works until it is stopped or, given a horizon, idle.
@@ -57,6 +53,7 @@ impl Crew {
                 .map(|at| at.since(backlog.now))
                 .fold(self.shared.settings.poll_interval, Duration::min);
             tokio::select! {
+                biased;
                 () = self.stopping.cancelled() => {}
                 _ = bell.changed() => {}
                 () = sleep(pause) => {}
@@ -88,69 +85,70 @@ impl Crew {
         let (shared, mut total) = (&self.shared, 0);
         loop {
             let claimed = self.claim().await?;
-            total += claimed;
+            total += claimed.unwrap_or(0);
             let backlog = async { shared.store.read().await?.backlog(self.tree).await };
             let backlog = within_silence(shared.time.observe(backlog, |it| it.now)).await?;
             for run in &backlog.nudged {
-                self.nudges.lock().get(run).into_iter().for_each(|(_, nudge)| nudge.notify_one());
+                self.held.lock().get(run).into_iter().for_each(|mailbox| mailbox.nudge.notify_one());
             }
-            let due = backlog.next_due.is_some_and(|due| due <= backlog.now);
-            let starved = due && self.slots.available_permits() == 0;
-            self.behind.store(starved || (due && claimed > 0), SeqCst);
+            let behind = backlog.next_due.is_some_and(|due| due <= backlog.now) && claimed != Some(0);
+            // From here on, a slot that comes free rings.
+            self.behind.store(behind, SeqCst);
             if backlog.undelivered {
                 within_silence(plan::deliver_events(&*shared.store)).await?;
                 shared.ring();
-            } else if !due || claimed == 0 {
+            } else if !behind || self.slots.available_permits() == 0 {
                 return Ok((total, backlog));
             }
         }
     }
 
-    async fn claim(self: &Arc<Self>) -> Result<usize, StoreError> {
-        let (lease, asked_at) = (self.shared.settings.lease, Instant::now());
-        let (last_turn, after) = *self.last_turn.lock();
-        self.last_turn.lock().0 = Some(asked_at);
+    /// Answers how many runs it took, unless it had no slot to put one in.
+    async fn claim(self: &Arc<Self>) -> Result<Option<usize>, StoreError> {
+        let (time, lease) = (&self.shared.time, self.shared.settings.lease);
+        let last_turn = self.last_turn.lock().0.replace(Instant::now());
         // A process that was paused finds its own leases expired, just as one does after an outage.
-        if last_turn.is_some_and(|last| asked_at - last > lease / 2 + self.shared.settings.poll_interval)
+        if last_turn.is_some_and(|last| last.elapsed() > lease / 2 + self.shared.settings.poll_interval)
             && self.is_busy()
         {
-            self.shared.time.note_outage();
+            time.note_outage();
         }
-        let mut permits: Vec<_> =
-            std::iter::from_fn(|| self.slots.clone().try_acquire_owned().ok()).take(CLAIM_AT_ONCE).collect();
-        if permits.is_empty() || self.stopping.is_cancelled() {
-            return Ok(0);
+        if self.stopping.is_cancelled() {
+            return Ok(Some(0));
         }
-        let mut suspect = self.suspect.clone().try_acquire_owned().ok();
-        let claim = Claim {
-            lease: Lease { token: LeaseToken(Uuid::now_v7()), duration: lease },
-            limit: permits.len(),
-            // After an outage every lease looks expired. Their holders get one period to renew them.
-            take_over: self
-                .shared
-                .time
-                .last_outage()
-                .is_none_or(|it| it.elapsed() > lease)
-                .then(|| self.shared.time.now()),
-            suspect: suspect.is_some(),
-            tree: self.tree,
-            after,
-            resent: false,
-        };
-        let Claims { runs, served, .. } = self.send(claim).await?;
-        self.last_turn.lock().1 = served;
-        let count = runs.len();
-        for (claimed, permit) in runs.into_iter().zip(permits.drain(..)) {
-            let suspect = suspect.take_if(|_| claimed.takeovers >= SUSPECT_TAKEOVERS);
-            self.place(claimed.run.key(), permit, claim.lease.token, asked_at).resume(claimed, suspect);
-        }
-        Ok(count)
+        let Some(mut spare) = self.spare(CLAIM_AT_ONCE) else { return Ok(None) };
+        spare.suspect = self.suspect.clone().try_acquire_owned().ok();
+        // After an outage every lease looks expired. Their holders get one period to renew them.
+        let take_over = time.last_outage().is_none_or(|it| it.elapsed() > lease).then(|| time.now());
+        self.send(spare, take_over, false).await.map(Some)
+    }
+
+    /// Finds the runs that a write with no answer may have leased.
+    pub(super) async fn reclaim(self: Arc<Self>, spare: Spare) {
+        // The write may still be under way.
+        back_off(1).await;
+        let _ = self.send(spare, None, true).await;
     }
 
     /// A claim whose answer is lost may have leased runs, so it is sent again while that lease could last.
-    async fn send(&self, mut claim: Claim) -> Result<Claims, StoreError> {
+    async fn send(
+        &self,
+        spare: Spare,
+        take_over: Option<Timestamp>,
+        resent: bool,
+    ) -> Result<usize, StoreError> {
         let (shared, first_sent, mut failures) = (&self.shared, Instant::now(), 0);
-        loop {
+        let (offer, suspect, after) = (spare.offer(), spare.suspect.is_some(), self.last_turn.lock().1);
+        let mut claim = Claim {
+            lease: offer.lease,
+            limit: offer.room,
+            take_over,
+            suspect,
+            tree: self.tree,
+            after,
+            resent,
+        };
+        let Claims { runs, served, .. } = loop {
             match within_silence(shared.time.observe(plan::claim(&*shared.store, &claim), |it| it.now)).await
             {
                 Err(StoreError::Unavailable(_))
@@ -160,14 +158,12 @@ impl Crew {
                     (claim.resent, claim.take_over, failures) = (true, None, failures + 1);
                     back_off(failures).await;
                 }
-                answer => return answer,
+                answer => break answer?,
             }
-        }
+        };
+        self.last_turn.lock().1 = served;
+        let count = runs.len();
+        spare.fill(runs);
+        Ok(count)
     }
-}
-
-async fn within_silence<T>(request: impl Future<Output = Result<T, StoreError>>) -> Result<T, StoreError> {
-    timeout(SILENCE, request)
-        .await
-        .unwrap_or_else(|_| Err(StoreError::Unavailable(format!("no answer in {SILENCE:?}"))))
 }

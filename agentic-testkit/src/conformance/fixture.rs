@@ -8,11 +8,12 @@ use agentic_core::journal::{Entry, Facts};
 use agentic_core::policy::{Effect, Judgement};
 use agentic_core::run::{Cancellation, Lane, Lifecycle, Lineage, Run, RunError, RunKey, Source, Transition};
 use agentic_core::snapshot::Frozen;
-use agentic_core::store::plan::{self, Claim, Claimed};
+use agentic_core::store::plan::{self, Claim, DecisionRefusal};
 use agentic_core::store::{
-    Batch, Change, Commit, Decision, Effects, Hold, Lease, Receipt, Recorded, Start, StartReceipt, Store,
+    Batch, Change, Commit, Decision, Effects, Hold, Lease, Leased, Receipt, Recorded, Start, StartReceipt,
+    Store,
 };
-use agentic_core::wait::{Message, Request, Wait};
+use agentic_core::wait::{Message, Request, Verdict, Wait};
 use agentic_core::{
     Actor, Clock, DefinitionId, Digest, Identity, LeaseToken, Money, OrganizationId, Principal, RunId,
     Timestamp, WaitId,
@@ -152,7 +153,7 @@ impl Fixture {
     /// Writes one start.
     pub async fn start(&self, start: &Start) -> StartReceipt {
         self.store
-            .write(&Batch { starts: vec![start.clone()], commits: Vec::new() })
+            .write(&Batch { starts: vec![start.clone()], ..Batch::default() })
             .await
             .unwrap()
             .starts
@@ -212,7 +213,7 @@ impl Fixture {
 
     /// Writes one commit.
     pub async fn commit(&self, commit: Commit) -> Receipt {
-        self.store.write(&Batch { starts: Vec::new(), commits: vec![commit] }).await.unwrap().commits[0]
+        self.store.write(&Batch { commits: vec![commit], ..Batch::default() }).await.unwrap().commits[0]
     }
 
     /// Writes one commit that is not fenced.
@@ -238,8 +239,18 @@ impl Fixture {
     }
 
     /// Sends a claim.
-    pub async fn claim(&self, claim: Claim) -> Vec<Claimed> {
+    pub async fn claim(&self, claim: Claim) -> Vec<Leased> {
         plan::claim(&*self.store, &claim).await.unwrap().runs
+    }
+
+    /// Answers a wait.
+    pub async fn decide(&self, wait: &Wait, verdict: Verdict) -> Result<Wait, DecisionRefusal> {
+        plan::decide(&*self.store, wait, verdict, &self.person(), None, None).await.unwrap().0
+    }
+
+    /// Publishes a `ping`, and answers how many waits it ended, unless its id is taken.
+    pub async fn emit(&self, id: &str, n: u64) -> Option<usize> {
+        self.store.emit(&self.ping(id, n), None).await.unwrap().map(|wakes| wakes.messages.len())
     }
 
     /// Cancels a run.
@@ -305,11 +316,11 @@ impl Fixture {
 
     /// A run's messages.
     pub async fn messages(&self, run: &Run) -> Vec<Message> {
-        self.store.read().await.unwrap().messages(run.key(), 0).await.unwrap()
+        self.store.read().await.unwrap().messages(&[(run.key(), 0)]).await.unwrap().concat()
     }
 
     /// How a wait stands.
-    pub async fn verdict(&self, wait: &Wait) -> Option<agentic_core::wait::Verdict> {
+    pub async fn verdict(&self, wait: &Wait) -> Option<Verdict> {
         let stored = self.store.read().await.unwrap().wait(wait.organization_id, wait.id).await.unwrap();
         stored.expect("the wait exists").closed.map(|closed| closed.verdict)
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use agentic_core::LeaseToken;
 use agentic_core::run::{Lane, Stall};
 use agentic_core::store::plan::{self, Claim};
 use agentic_core::store::{Backlog, Commit, Hold, Receipt};
@@ -23,12 +24,15 @@ pub async fn a_lease_fences_its_last_holder(it: Fixture) {
     it.clock.advance(Duration::from_micros(1));
     let claim = it.request(9);
     let taken = it.claim(claim).await.remove(0);
-    assert_eq!((taken.run, taken.takeovers, taken.journal), (run.clone(), 1, it.journal(&run).await));
+    assert_eq!(
+        (taken.slot.key, taken.slot.takeovers, taken.last_token),
+        (run.key(), 1, Some(LeaseToken(run.id.0)))
+    );
     assert_eq!(it.commit(it.step(&run, 1)).await, Receipt::Fenced);
 
     it.record(Commit { token: claim.lease.token, ..it.step(&run, 1) }).await;
     it.clock.advance(LEASE);
-    assert_eq!(it.claim(it.request(9)).await[0].takeovers, 1, "progress resets the count");
+    assert_eq!(it.claim(it.request(9)).await[0].slot.takeovers, 1, "progress resets the count");
 }
 
 /// It takes nothing more, though more is due.
@@ -36,9 +40,12 @@ pub async fn a_claim_sent_again_answers_as_before(it: Fixture) {
     let claim = it.request(2);
     assert_eq!(it.claim(Claim { resent: true, ..claim }).await, []);
     it.start(&it.queued()).await;
-    let first = it.claim(Claim { resent: true, ..claim }).await;
+    let slots = async || {
+        Vec::from_iter(it.claim(Claim { resent: true, ..claim }).await.into_iter().map(|it| it.slot))
+    };
+    let first = slots().await;
     it.start(&it.queued()).await;
-    assert_eq!((first.len(), it.claim(Claim { resent: true, ..claim }).await), (1, first));
+    assert_eq!((first.len(), slots().await), (1, first));
 }
 
 /// And between them they leave none.
@@ -46,8 +53,12 @@ pub async fn concurrent_claims_share_no_run(it: Fixture) {
     for _ in 0..40 {
         it.start(&it.queued()).await;
     }
-    let claimed: Vec<_> =
-        join_all((0..8).map(|_| it.claim(it.request(5)))).await.concat().iter().map(|it| it.run.id).collect();
+    let claimed: Vec<_> = join_all((0..8).map(|_| it.claim(it.request(5))))
+        .await
+        .concat()
+        .iter()
+        .map(|it| it.slot.key.id)
+        .collect();
     assert_eq!((claimed.len(), BTreeSet::from_iter(&claimed).len()), (40, 40));
 }
 
@@ -67,7 +78,7 @@ pub async fn claims_rotate_over_lanes_and_keep_their_limits(it: Fixture) {
     let (mut order, mut after) = (Vec::new(), None);
     for _ in 0..6 {
         let claims = plan::claim(&*it.store, &Claim { after, ..it.request(1) }).await.unwrap();
-        order.extend(claims.runs.into_iter().map(|claimed| claimed.run));
+        order.extend(claims.runs.into_iter().map(|claimed| claimed.slot.key));
         after = claims.served;
     }
     assert_eq!((order.len(), order[0].id), (4, interactive.run.id));
@@ -90,8 +101,8 @@ pub async fn one_suspect_is_claimed_at_a_time(it: Fixture) {
     let innocent = it.held().await;
     it.clock.advance(LEASE);
     let claimed = it.claim(Claim { suspect: false, ..it.request(1) }).await;
-    assert_eq!(claimed.iter().map(|it| it.run.id).collect::<Vec<_>>(), [innocent.id]);
-    assert_eq!(it.claim(it.request(9)).await.iter().map(|it| it.takeovers).collect::<Vec<_>>(), [2]);
+    assert_eq!(claimed.iter().map(|it| it.slot.key.id).collect::<Vec<_>>(), [innocent.id]);
+    assert_eq!(it.claim(it.request(9)).await.iter().map(|it| it.slot.takeovers).collect::<Vec<_>>(), [2]);
 }
 
 /// For everything, and for one tree.
@@ -117,5 +128,5 @@ pub async fn the_backlog_says_what_is_left(it: Fixture) {
     assert_eq!(it.claim(it.request(9)).await, []);
     it.clock.advance_to(later);
     assert_eq!(it.claim(Claim { tree: Some(held.key()), ..it.request(9) }).await, []);
-    assert_eq!(it.claim(Claim { tree: Some(stalled.key()), ..it.request(9) }).await[0].run.stall, stall);
+    assert_eq!(it.claim(Claim { tree: Some(stalled.key()), ..it.request(9) }).await[0].slot.stall, stall);
 }

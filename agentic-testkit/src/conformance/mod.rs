@@ -58,6 +58,8 @@ macro_rules! store_conformance {
             a_run_cannot_park_over_an_unread_message
             a_wait_closes_once
             events_meet_waits_in_either_order
+            a_decision_cannot_pass_an_unread_event_that_cancels_its_run
+            an_offer_takes_the_parked_runs_that_its_write_wakes
             a_cancel_covers_its_subtree_and_keeps_leases
         }
     };

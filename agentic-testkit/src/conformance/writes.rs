@@ -25,7 +25,7 @@ pub async fn a_run_comes_back_whole(it: Fixture) {
     it.record(first).await;
     assert_eq!(
         it.record(ending.clone()).await,
-        Recorded { decided: true, held: false, live: false, messages: 0 }
+        Recorded { decided: true, held: false, live: false, messages: 0, cost: Money::ZERO }
     );
     assert_eq!(
         it.read(&run).await,
@@ -47,7 +47,7 @@ pub async fn a_start_key_makes_one_run(it: Fixture) {
         rival
     };
     let receipts =
-        it.store.write(&Batch { starts: vec![first.clone(), rival()], commits: Vec::new() }).await.unwrap();
+        it.store.write(&Batch { starts: vec![first.clone(), rival()], ..Batch::default() }).await.unwrap();
     let duplicate = StartReceipt::Duplicate(Box::new(first.run.clone()));
     assert_eq!(receipts.starts, [StartReceipt::Inserted, duplicate.clone()]);
     assert_eq!(it.start(&rival()).await, duplicate);
@@ -99,8 +99,10 @@ pub async fn a_refused_decision_keeps_its_record(it: Fixture) {
     other.cancel(cancelled.key()).await;
 
     let commits = vec![it.ending(&stale, 0), other.ending(&cancelled, 0), other.step(&sound, 0)];
-    let receipt = |decided, live| Receipt::Recorded(Recorded { decided, held: true, live, messages: 0 });
-    let receipts = it.store.write(&Batch { starts: Vec::new(), commits }).await.unwrap();
+    let receipt = |decided, live| {
+        Receipt::Recorded(Recorded { decided, held: true, live, messages: 0, cost: Money::ZERO })
+    };
+    let receipts = it.store.write(&Batch { commits, ..Batch::default() }).await.unwrap();
     assert_eq!(receipts.commits, [receipt(false, true), receipt(false, false), receipt(true, true)]);
     for (run, status) in [(&stale, Status::Queued), (&cancelled, Status::Cancelled)] {
         let journal = it.journal(run).await;

@@ -30,7 +30,7 @@ on_each_store! {
     }
 
     async fn e048_while_policy_or_the_meter_cannot_be_read_nothing_runs(w) {
-        w.apply([workflow("inner", step("a", "read")), main([child("c", "inner").tolerant()]), workflow("paid", step("b", "paid"))]).await;
+        w.apply([workflow("inner", step("a", "read")), main([child("c", "inner").tolerant()]), workflow("paid", seq("all", [held("gate", "read"), step("b", "paid")]))]).await;
         let blind = w.process();
         blind.line.policy_down.store(true, SeqCst);
         assert_eq!(blind.runtime.start(&w.admin, "main", json!({}), "key").await.unwrap().unwrap_err().code(), "policy_unavailable");
@@ -41,11 +41,13 @@ on_each_store! {
         w.read(id).await.output();
 
         let (id, unmetered) = (w.start("paid", json!({})).await.id, w.process());
-        unmetered.line.reads_down.store(true, SeqCst);
         let worker = unmetered.runtime.spawn_worker();
+        w.probe.reach(2).await;
+        unmetered.line.reads_down.store(true, SeqCst);
+        w.probe.release("gate");
         until(async || w.read(id).await.due_at > Some(w.now())).await;
         worker.shutdown().await;
-        assert_eq!(w.probe.names(), ["a"]);
+        assert_eq!(w.probe.names(), ["a", "gate"]);
         w.pass(2).await;
         w.read(id).await.output();
     }

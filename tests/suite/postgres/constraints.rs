@@ -1,3 +1,4 @@
+use agentic_core::run::RunKey;
 use agentic_core::store::{Batch, Effects, RunFilter, StoreError};
 
 use super::*;
@@ -54,21 +55,18 @@ async fn e028_no_row_crosses_a_tree_or_a_tenant() {
     for start in [wrong_root, other.child_of(&parent), wrong_definition] {
         let commits = vec![it.step_with(&parent, 0, Effects { children: vec![start], ..Effects::default() })];
         assert!(matches!(
-            it.store.write(&Batch { starts: Vec::new(), commits }).await,
+            it.store.write(&Batch { commits, ..Batch::default() }).await,
             Err(StoreError::Rejected(_))
         ));
     }
     assert_eq!(it.journal(&parent).await, []);
 
     it.record(it.opening(&parent, 0, &it.approval(&parent))).await;
-    for table in ["journal", "waits"] {
-        let broken = broken_rule(
-            &database,
-            &format!("UPDATE $.{table} SET organization_id = '{}'", other.organization),
-        )
-        .await;
-        assert!(broken.ends_with("fkey"), "{broken}");
-    }
+    let moved = format!("UPDATE $.waits SET organization_id = '{}'", other.organization);
+    assert_eq!(broken_rule(&database, &moved).await, "waits_organization_id_run_id_fkey");
+    // A journal has no organization of its own to be wrong.
+    let foreign = RunKey { organization: other.organization, id: parent.id };
+    assert_eq!(it.store.read().await.unwrap().journal(foreign, 0).await.unwrap(), []);
 }
 
 #[tokio::test]

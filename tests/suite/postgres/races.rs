@@ -6,7 +6,7 @@ use std::time::Duration;
 use agentic_core::Money;
 use agentic_core::funds::{Account, Budget, Settlement};
 use agentic_core::run::{Lane, Run, Status};
-use agentic_core::store::plan::{self, DecisionRefusal};
+use agentic_core::store::plan::DecisionRefusal;
 use agentic_core::store::{Commit, Effects, Hold, LaneKey, Lock, Receipt, SlotFilter};
 use agentic_core::wait::{Request, Verdict, Wait};
 use agentic_testkit::conformance::LEASE;
@@ -56,7 +56,7 @@ async fn race<A, B>(
 }
 
 async fn approve(it: &Fixture, wait: &Wait) -> Result<Wait, DecisionRefusal> {
-    plan::decide(&*it.store, wait, Verdict::Approved, &it.person(), None).await.unwrap()
+    it.decide(wait, Verdict::Approved).await
 }
 
 async fn with_approval(it: &Fixture) -> (Run, Wait) {
@@ -121,14 +121,11 @@ async fn a_cancel_against_a_new_child_leaves_no_child_alive() {
     let (database, it) = fixture().await;
     for swapped in [false, true] {
         let root = it.held().await;
-        it.record(it.step_with(
-            &root,
-            0,
-            Effects { children: vec![it.child_of(&root)], ..Effects::default() },
-        ))
-        .await;
-        let claim = it.request(1);
-        let middle = it.claim(claim).await.remove(0).run;
+        let middle = it.child_of(&root);
+        it.record(it.step_with(&root, 0, Effects { children: vec![middle.clone()], ..Effects::default() }))
+            .await;
+        let (claim, middle) = (it.request(1), middle.run);
+        assert_eq!(it.claim(claim).await[0].slot.key, middle.key());
         let leaf = it.child_of(&middle);
         let birth = Commit {
             token: claim.lease.token,
@@ -164,13 +161,10 @@ async fn an_event_against_an_opening_wait_is_never_missed() {
             Barrier::Lock(lock),
             swapped,
             it.record(it.opening(&run, 0, &wait)),
-            plan::emit(&*it.store, it.ping(&id, n)),
+            it.emit(&id, n),
         )
         .await;
-        assert_eq!(
-            (ended.unwrap(), it.verdict(&wait).await),
-            (Some(usize::from(!swapped)), Some(Verdict::Event(id)))
-        );
+        assert_eq!((ended, it.verdict(&wait).await), (Some(usize::from(!swapped)), Some(Verdict::Event(id))));
         assert_eq!(it.messages(&run).await.len(), 1);
     }
 }
@@ -252,10 +246,10 @@ async fn a_blocked_call_in_the_very_batch_that_frees_it_is_woken() {
     let wait = Wait { request: Request::Funds { amount, budget }, ..it.approval(&blocked) };
     let park = Commit { hold: Hold::Park { until: None }, ..it.opening(&blocked, 0, &wait) };
     it.store
-        .write(&agentic_core::store::Batch { starts: Vec::new(), commits: vec![park, settle] })
+        .write(&agentic_core::store::Batch { commits: vec![park, settle], ..Default::default() })
         .await
         .unwrap();
-    assert_eq!(it.claim(it.request(9)).await[0].run.id, blocked.id);
+    assert_eq!(it.claim(it.request(9)).await[0].slot.key.id, blocked.id);
 }
 
 #[tokio::test]
@@ -300,9 +294,9 @@ async fn a_takeover_against_a_renewal_leaves_one_holder_and_the_status_alone() {
     assert_eq!(it.claim(it.request(9)).await, [], "a run whose holder is writing is skipped");
     renewing.commit().await.unwrap();
 
-    // The claim locks the run, and then stalls on the journal.
+    // The claim locks the run, and then stalls on its write.
     let mut stall = parts(&database).1.begin().await.unwrap();
-    sqlx::raw_sql(AssertSqlSafe(format!("LOCK {}.journal", parts(&database).2)))
+    sqlx::raw_sql(AssertSqlSafe(format!("LOCK {}.runs IN SHARE MODE", parts(&database).2)))
         .execute(&mut *stall)
         .await
         .unwrap();
@@ -314,5 +308,8 @@ async fn a_takeover_against_a_renewal_leaves_one_holder_and_the_status_alone() {
         queued(&database, 2).await;
         stall.commit().await.unwrap();
     });
-    assert_eq!((&claimed[0].run, claimed[0].takeovers, renewed), (&run, 1, Receipt::Fenced));
+    assert_eq!(
+        (&claimed[0].slot.lifecycle, claimed[0].slot.takeovers, renewed),
+        (&run.lifecycle, 1, Receipt::Fenced)
+    );
 }

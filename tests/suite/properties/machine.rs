@@ -268,7 +268,7 @@ proptest! {
 
             journal.push(Entry { position: journal.len() as u32, at: env.now, record: Facts::encode(&step.record), decision: Facts::encode(&step.decision) });
             stored = machine.run().clone();
-            prop_assert_eq!(step.effects.cleanup, stoppable && !stored.status().is_live());
+            prop_assert_eq!(step.effects.cleanup.is_some(), stoppable && !stored.status().is_live());
             unread.extend(news(&step.effects, env.now));
             in_flight.extend(step.calls);
             if in_flight.is_empty() && unread.is_empty() && stored.status().is_live() {

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use agentic_core::run::{Run, Stall, Transition};
-use agentic_core::store::plan::{self, Claim};
+use agentic_core::store::plan::Claim;
 use agentic_core::store::{Batch, Commit, Decision, Epochs, Hold, Lease, Receipt, SlotFilter};
 use agentic_core::wait::{Verdict, Wait};
 use agentic_core::{Digest, LeaseToken};
@@ -169,27 +169,21 @@ async fn check(operations: Vec<Operation>) {
                 let mut commits: Vec<_> =
                     steps.iter().map(|plan| commit(&it, &mut holder, plan, epochs.policy)).collect();
                 commits.dedup_by_key(|commit| commit.run);
-                holder.last = Batch { starts: starts.into_iter().map(start).collect(), commits };
+                holder.last = Batch { starts: starts.into_iter().map(start).collect(), commits, offer: None };
                 write(&stores, &mut holder).await;
             }
             Operation::Resend => write(&stores, &mut holder).await,
             Operation::Claim => {
                 let claim = Claim { limit: 2, ..it.request(0) };
                 for taken in agree(&stores, async |it| it.claim(claim).await).await {
-                    holder.held.push((
-                        taken.run,
-                        claim.lease.token,
-                        taken.journal.last().map_or(0, |it| it.position + 1),
-                        taken.messages,
-                    ));
+                    let run = it.store.read().await.unwrap().run(taken.slot.key).await.unwrap().unwrap();
+                    let position = it.journal(&run).await.last().map_or(0, |it| it.position + 1);
+                    holder.held.push((run, claim.lease.token, position, taken.slot.messages));
                 }
             }
             Operation::Approve(which) if !holder.waits.is_empty() => {
                 let wait = which.get(&holder.waits);
-                let _ = agree(&stores, async |it| {
-                    plan::decide(&*it.store, wait, Verdict::Approved, &it.person(), None).await.unwrap()
-                })
-                .await;
+                let _ = agree(&stores, async |it| it.decide(wait, Verdict::Approved).await).await;
             }
             Operation::Cancel(which) if !holder.runs.is_empty() => {
                 drop(agree(&stores, async |it| it.cancel(which.get(&holder.runs).key()).await).await)

@@ -30,7 +30,8 @@ pub async fn cancel(
         ledger.report_ending(&slot);
         ledger.cancel_below(key, &descendants, cancellation).await?;
     }
-    ledger.commit().await?;
+    ledger.save(None).await?;
+    session.commit().await?;
     Ok(Some(slot.overlay(run)))
 }
 

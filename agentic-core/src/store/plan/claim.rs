@@ -1,17 +1,12 @@
 //! Leasing runs to a worker: expired leases first, then due runs, a lane at a time.
 
 use std::collections::{BTreeSet, HashMap};
-use std::time::Duration;
 
 use super::ledger::lock;
-use crate::journal::Entry;
 use crate::limits::SUSPECT_TAKEOVERS;
-use crate::run::{Lane, Run, RunKey, Stall};
-use crate::store::{LaneKey, Lease, Lock, RunStore, Session, Slot, SlotFilter, StoreError, Writes};
-use crate::{RunId, Timestamp, Word};
-
-/// How long a run whose row this release cannot read is left for a release that can.
-const UNREADABLE_PAUSE: Duration = Duration::from_secs(60);
+use crate::run::{Lane, RunKey};
+use crate::store::{LaneKey, Lease, Leased, Lock, RunStore, Session, Slot, SlotFilter, StoreError, Writes};
+use crate::{Timestamp, Word};
 
 /// A request for runs to work on.
 #[derive(Clone, Copy, Debug)]
@@ -33,24 +28,11 @@ pub struct Claim {
     pub resent: bool,
 }
 
-/// A run under a new lease.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Claimed {
-    /// The row.
-    pub run: Run,
-    /// Its whole journal.
-    pub journal: Vec<Entry>,
-    /// How often it has been taken over since it last made progress, this claim included.
-    pub takeovers: u32,
-    /// How many messages it has been sent.
-    pub messages: u32,
-}
-
 /// The answer to a [`Claim`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claims {
     /// The runs.
-    pub runs: Vec<Claimed>,
+    pub runs: Vec<Leased>,
     /// The next claim's [`Claim::after`].
     pub served: Option<LaneKey>,
     /// The store's time.
@@ -77,43 +59,10 @@ pub async fn claim(store: &(impl RunStore + ?Sized), claim: &Claim) -> Result<Cl
             served = slots.last().map(Slot::lane_key);
         }
     }
-    let keys: Vec<_> = slots.iter().map(|slot| slot.key).collect();
-    let mut rows = readable(&mut *session, &keys).await?;
-    for slot in &mut slots {
-        (slot.lease_token, slot.leased_until, slot.due_at) = if rows.contains_key(&slot.key.id) {
-            (Some(claim.lease.token), Some(now + claim.lease.duration), None)
-        } else {
-            slot.stall
-                .get_or_insert(Stall { missing: "a release that can read this run".into(), since: now });
-            (None, None, Some(now + UNREADABLE_PAUSE))
-        };
-    }
-    let writes = Writes { slots, ..Writes::default() };
-    session.save(&writes).await?;
-    let journals = session.journals(&Vec::from_iter(keys.iter().map(|&key| (key, 0)))).await?;
+    let runs = slots.iter_mut().map(|slot| slot.lease(claim.lease, now)).collect();
+    session.save(&Writes { slots, ..Writes::default() }).await?;
     session.commit().await?;
-    let claimed = |(slot, journal): (&Slot, _)| {
-        Some(Claimed {
-            run: slot.overlay(rows.remove(&slot.key.id)?),
-            journal,
-            takeovers: slot.takeovers,
-            messages: slot.messages,
-        })
-    };
-    Ok(Claims { runs: writes.slots.iter().zip(journals).filter_map(claimed).collect(), served, now })
-}
-
-/// The rows that can be read. One that cannot must not stop the claims of all the others.
-async fn readable(session: &mut dyn Session, keys: &[RunKey]) -> Result<HashMap<RunId, Run>, StoreError> {
-    let (mut rows, mut groups) = (HashMap::new(), vec![keys]);
-    while let Some(keys) = groups.pop() {
-        match session.runs(keys).await {
-            Ok(runs) => rows.extend(runs.into_iter().map(|run| (run.id, run))),
-            Err(StoreError::Unreadable(_)) => groups.extend(keys.chunks(1).filter(|_| keys.len() > 1)),
-            Err(fault) => return Err(fault),
-        }
-    }
-    Ok(rows)
+    Ok(Claims { runs, served, now })
 }
 
 /// How many runs to take from each lane that has one due, going round from the last that was served.

@@ -7,8 +7,8 @@ use super::{cancel, deliver_events, money, start};
 use crate::journal::Entry;
 use crate::run::{Cancellation, RunKey};
 use crate::store::{
-    Batch, Commit, Decision, Effects, Hold, Lock, Receipt, Receipts, Recorded, RunStore, Slot, Start,
-    StoreError,
+    Batch, Cleanup, Commit, Decision, Effects, Hold, Lock, Receipt, Receipts, Recorded, RunStore, Slot,
+    Start, StoreError,
 };
 use crate::wait::{Request, Verdict};
 use crate::{ActorKind, Identity};
@@ -41,8 +41,12 @@ pub async fn write(store: &(impl RunStore + ?Sized), batch: &Batch) -> Result<Re
     waiters.into_iter().for_each(|wait| ledger.close(wait, Verdict::FundsMoved));
 
     // Endings that cancel go first, from the top down, so nothing below them adds a child unseen.
+    // The rest go from the bottom up, so a parent does not park just before its child's ending.
     let mut order = Vec::from_iter(0..commits.len());
-    order.sort_by_key(|&at| (!cleans_up(&commits[at]), commits[at].ancestors.len()));
+    order.sort_by_key(|&at| match commits[at].ancestors.len() {
+        depth if cleans_up(&commits[at]) => depth,
+        depth => usize::MAX - depth,
+    });
     let (mut decided, mut children) = (vec![None; commits.len()], Vec::new());
     for at in order {
         let commit = &commits[at];
@@ -57,19 +61,20 @@ pub async fn write(store: &(impl RunStore + ?Sized), batch: &Batch) -> Result<Re
             held: slot.leased_until.is_some(),
             live: slot.is_live(),
             messages: slot.messages,
+            cost: slot.cost_cents,
         }),
         None => Receipt::Fenced,
     };
     let commits = commits.iter().zip(decided).map(receipt).collect();
 
-    let woke =
-        !(children.is_empty() && ledger.writes.messages.is_empty() && descendants.iter().all(Vec::is_empty));
+    let queued = children.iter().any(|child| child.lease.is_none());
     let (now, new): (_, Vec<_>) = (ledger.now, batch.starts.iter().chain(children).collect());
     let insertions = start::insert(ledger.session, &new, now, &mut ledger.writes).await?;
-    ledger.save().await?;
+    let mut wakes = ledger.save(batch.offer).await?;
+    wakes.due |= queued;
     let starts = start::start_receipts(&mut *session, &new[..batch.starts.len()], &insertions).await?;
     session.commit().await?;
-    Ok(Receipts { starts, commits, woke, now })
+    Ok(Receipts { starts, commits, wakes, now })
 }
 
 fn effects(commit: &Commit) -> Option<&Effects> {
@@ -77,7 +82,7 @@ fn effects(commit: &Commit) -> Option<&Effects> {
 }
 
 fn cleans_up(commit: &Commit) -> bool {
-    effects(commit).is_some_and(|effects| effects.cleanup)
+    effects(commit).is_some_and(|effects| effects.cleanup == Some(Cleanup::Subtree))
 }
 
 fn locks(commit: &Commit) -> Vec<Lock> {
@@ -93,7 +98,7 @@ fn locks(commit: &Commit) -> Vec<Lock> {
     if !commit.settled.is_empty() || effects(commit).is_some_and(|effects| effects.reserve.is_some()) {
         locks.push(Lock::Money(organization));
     }
-    if effects(commit).is_some_and(|effects| effects.cleanup || !effects.children.is_empty()) {
+    if cleans_up(commit) || effects(commit).is_some_and(|effects| !effects.children.is_empty()) {
         locks.push(Lock::Tree(commit.root()));
     }
     locks
@@ -124,8 +129,9 @@ impl Ledger<'_> {
             return Ok(Some(true));
         }
         let facts = commit.decision.as_ref().and_then(|decision| decision.facts.as_ref());
+        let informed = slot.is_live() && (commit.messages_read >= slot.must_read || commit.ends());
         let mut allowed =
-            commit.decision.as_ref().is_none_or(|it| slot.is_live() && it.policy_epoch == policy_epoch);
+            commit.decision.as_ref().is_none_or(|it| informed && it.policy_epoch == policy_epoch);
         if let Some(entry) = taken {
             return Ok(Some(if facts.is_some() { entry.decision.is_some() } else { allowed }));
         }
@@ -186,7 +192,7 @@ impl Ledger<'_> {
                 self.close(wait, Verdict::Expired);
             }
         }
-        if *cleanup {
+        if cleanup.is_some() {
             let by = Identity { kind: ActorKind::Machine, id: run.id.to_string() };
             self.cancel_below(run, descendants, &Cancellation { by, reason: "a run above it ended".into() })
                 .await?;

@@ -1,7 +1,7 @@
 //! A person's answer to an item of the inbox.
 
 use super::ledger::Ledger;
-use crate::store::{RunStore, StoreError};
+use crate::store::{Offer, RunStore, StoreError, Wakes};
 use crate::wait::{Closed, Verdict, Wait};
 use crate::{Identity, Timestamp};
 
@@ -53,11 +53,12 @@ pub async fn decide(
     verdict: Verdict,
     by: &Identity,
     comment: Option<String>,
-) -> Result<Result<Wait, DecisionRefusal>, StoreError> {
+    offer: Option<Offer>,
+) -> Result<(Result<Wait, DecisionRefusal>, Wakes), StoreError> {
     let mut session = store.begin().await?;
     let mut ledger = Ledger::open(&mut *session, [wait.run()].into()).await?;
     let Some(wait) = ledger.session.wait(wait.organization_id, wait.id).await? else {
-        return Ok(Err(DecisionRefusal::NotFound));
+        return Ok((Err(DecisionRefusal::NotFound), Wakes::default()));
     };
     let answer = match wait.closed.clone() {
         Some(Closed { verdict: Verdict::Cancelled, .. }) => Err(DecisionRefusal::Cancelled),
@@ -67,6 +68,7 @@ pub async fn decide(
         None => Ok(ledger.close_as(wait, Closed { verdict, by: Some(by.clone()), comment, at: ledger.now })),
     };
     // A refusal commits too. A dropped transaction keeps the run's lock a moment longer, and a claim would skip it.
-    ledger.commit().await?;
-    Ok(answer)
+    let wakes = ledger.save(offer).await?;
+    session.commit().await?;
+    Ok((answer, wakes))
 }

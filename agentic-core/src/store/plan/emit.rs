@@ -7,19 +7,23 @@ use super::ledger::{Ledger, lock};
 use crate::Digest;
 use crate::event::Event;
 use crate::run::RunKey;
-use crate::store::{Lock, RunStore, Session, StoreError, WaitFilter};
+use crate::store::{Lock, Offer, RunStore, Session, StoreError, WaitFilter, Wakes};
 use crate::wait::Verdict;
 
-/// Stores an event at the store's time, and ends every open wait that it matches. Answers how
-/// many, or nothing if an event with its id was stored before.
-pub async fn emit(store: &(impl RunStore + ?Sized), mut event: Event) -> Result<Option<usize>, StoreError> {
+/// Stores an event at the store's time, and ends every open wait that it matches. Each has one
+/// message in the answer. There is no answer if an event with its id was stored before.
+pub async fn emit(
+    store: &(impl RunStore + ?Sized),
+    event: &Event,
+    offer: Option<Offer>,
+) -> Result<Option<Wakes>, StoreError> {
     let mut session = store.begin().await?;
-    event.at = session.now().await?;
+    let event = Event { at: session.now().await?, ..event.clone() };
     if !session.insert_event(&event).await? {
         return Ok(None);
     }
     lock(&mut *session, [lock_on(&event)].into()).await?;
-    deliver(&mut *session, vec![event]).await.map(Some)
+    deliver(&mut *session, vec![event], offer).await.map(Some)
 }
 
 /// Delivers the events that hosts' transactions stored. Those only insert, since a lock held for as
@@ -36,7 +40,7 @@ pub async fn deliver_events(store: &(impl RunStore + ?Sized)) -> Result<(), Stor
         // Another worker may have delivered some while this one waited for the locks.
         let mut events = session.undelivered_events(AT_ONCE).await?;
         events.retain(|event| seen.contains(event));
-        deliver(&mut *session, events).await?;
+        deliver(&mut *session, events, None).await?;
     }
 }
 
@@ -48,7 +52,11 @@ fn lock_on(event: &Event) -> Lock {
     }
 }
 
-async fn deliver(session: &mut dyn Session, events: Vec<Event>) -> Result<usize, StoreError> {
+async fn deliver(
+    session: &mut dyn Session,
+    events: Vec<Event>,
+    offer: Option<Offer>,
+) -> Result<Wakes, StoreError> {
     let (mut filed, mut runs) = (Vec::new(), std::collections::BTreeSet::new());
     for event in events {
         let shapes = session.shapes(event.organization_id, &event.event_type).await?;
@@ -72,10 +80,10 @@ async fn deliver(session: &mut dyn Session, events: Vec<Event>) -> Result<usize,
             }
         }
     }
-    let ended = ledger.writes.waits.len();
     ledger.writes.delivered = filed;
-    ledger.commit().await?;
-    Ok(ended)
+    let wakes = ledger.save(offer).await?;
+    session.commit().await?;
+    Ok(wakes)
 }
 
 impl Ledger<'_> {

@@ -1,9 +1,9 @@
 //! The rows that one transaction has locked, and the changes that it has yet to write.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use crate::run::RunKey;
-use crate::store::{Lock, Session, Slot, SlotFilter, StoreError, WaitFilter, Writes};
+use crate::store::{Leased, Lock, Offer, Session, Slot, SlotFilter, StoreError, WaitFilter, Wakes, Writes};
 use crate::wait::{Closed, Message, Verdict, Wait};
 use crate::{OrganizationId, RunId, Timestamp};
 
@@ -12,8 +12,9 @@ pub(super) struct Ledger<'s> {
     /// Read once the locks are held, so that it orders this transaction after those it waited for.
     pub now: Timestamp,
     pub writes: Writes,
-    /// Each slot as it is now, and as it was read.
-    slots: BTreeMap<RunKey, (Slot, Slot)>,
+    /// The slots in order of key, as they are now and as they were read.
+    slots: Vec<Slot>,
+    read: Vec<Slot>,
 }
 
 /// Takes the locks, in order.
@@ -25,14 +26,13 @@ impl<'s> Ledger<'s> {
     /// Locks the runs, all at once and in order.
     pub async fn open(session: &'s mut dyn Session, runs: BTreeSet<RunKey>) -> Result<Self, StoreError> {
         let runs = Vec::from_iter(runs);
-        let slots =
+        let read =
             if runs.is_empty() { Vec::new() } else { session.lock_slots(SlotFilter::Keys(&runs)).await? };
-        let slots = slots.into_iter().map(|slot| (slot.key, (slot.clone(), slot))).collect();
-        Ok(Self { now: session.now().await?, session, writes: Writes::default(), slots })
+        Ok(Self { now: session.now().await?, session, writes: Writes::default(), slots: read.clone(), read })
     }
 
     pub fn slot(&mut self, key: RunKey) -> Option<&mut Slot> {
-        self.slots.get_mut(&key).map(|(slot, _)| slot)
+        self.read.binary_search_by_key(&key, |slot| slot.key).ok().map(|at| &mut self.slots[at])
     }
 
     /// Stores a message and makes its run due. One for a run that has ended is dropped.
@@ -70,6 +70,9 @@ impl<'s> Ledger<'s> {
     /// Moves an open wait to closed, and tells its run.
     pub fn close_as(&mut self, mut wait: Wait, closed: Closed) -> Wait {
         self.send(wait.run(), Message::WaitClosed { id: wait.id, closed: closed.clone() });
+        if let Some(slot) = self.slot(wait.run()).filter(|_| wait.cancels_its_run()) {
+            slot.must_read = slot.messages;
+        }
         wait.closed = Some(closed);
         self.writes.waits.insert(wait.id, wait.clone());
         wait
@@ -79,15 +82,43 @@ impl<'s> Ledger<'s> {
         self.close_as(wait, Closed { verdict, by: None, comment: None, at: self.now });
     }
 
-    /// Writes what changed.
-    pub async fn save(mut self) -> Result<&'s mut dyn Session, StoreError> {
-        self.writes.slots =
-            self.slots.into_values().filter(|(now, read)| now != read).map(|(now, _)| now).collect();
-        self.session.save(&self.writes).await?;
-        Ok(self.session)
+    /// Leases to the offer the parked runs that have just been sent a message. One in a lane with a
+    /// limit must be counted by a claim, and one that was handed back must wait its turn.
+    async fn take_woken(&mut self, offer: Offer) -> Result<Vec<Leased>, StoreError> {
+        let woken = |(now, read): &(&mut Slot, &Slot)| {
+            now.messages > read.messages && now.is_live() && now.leased_until.is_none() && now.stall.is_none()
+        };
+        let woken = Vec::from_iter(self.slots.iter_mut().zip(&self.read).filter(woken).map(|(slot, _)| slot));
+        if woken.is_empty() {
+            return Ok(Vec::new());
+        }
+        let organizations = BTreeSet::from_iter(woken.iter().map(|slot| slot.key.organization));
+        let tenants = self.session.tenants(&Vec::from_iter(organizations)).await?;
+        let uncapped = |slot: &&mut Slot| {
+            tenants.get(&slot.key.organization).is_none_or(|it| it.lane_limits.of(slot.lane).is_none())
+        };
+        let woken = woken.into_iter().filter(|slot| slot.takeovers == 0).filter(uncapped);
+        Ok(woken.take(offer.room).map(|slot| slot.lease(offer.lease, self.now)).collect())
     }
 
-    pub async fn commit(self) -> Result<(), StoreError> {
-        self.save().await?.commit().await
+    /// Writes what changed.
+    pub async fn save(mut self, offer: Option<Offer>) -> Result<Wakes, StoreError> {
+        let mut wakes = Wakes::default();
+        if let Some(offer) = offer {
+            wakes.leased = self.take_woken(offer).await?;
+        }
+        let mut read = self.read.iter();
+        self.slots.retain(|slot| Some(slot) != read.next());
+        for slot in &self.slots {
+            if slot.due_at.is_some_and(|due| due <= self.now) {
+                match slot.lease_token.filter(|_| slot.leased_until.is_some()) {
+                    Some(token) => wakes.nudged.push((slot.key, token)),
+                    None => wakes.due = true,
+                }
+            }
+        }
+        self.writes.slots = self.slots;
+        self.session.save(&self.writes).await?;
+        Ok(Wakes { messages: self.writes.messages, ..wakes })
     }
 }

@@ -14,7 +14,7 @@ mod money;
 mod start;
 
 pub use cancel::cancel;
-pub use claim::{Claim, Claimed, Claims, claim};
+pub use claim::{Claim, Claims, claim};
 pub use commit::write;
 pub use decide::{DecisionRefusal, decide};
 pub use emit::{deliver_events, emit};

@@ -6,13 +6,8 @@ use crate::store::{Insertion, Session, Slot, Start, StartReceipt, StoreError, Wr
 
 /// The slot and the first journal entry of a new run.
 pub fn new_rows(start: &Start, now: Timestamp) -> (Slot, Option<Entry>) {
-    let mut slot = Slot::new(&start.run);
-    slot.created_at = now;
-    slot.lifecycle.started_at = slot.lifecycle.started_at.map(|_| now);
-    slot.lease_token = start.lease.map(|lease| lease.token);
-    slot.leased_until = start.lease.map(|lease| now + lease.duration);
     let entry = |facts| Entry { position: 0, at: now, record: None, decision: Some(facts) };
-    (slot, start.decision.clone().map(entry))
+    (Slot::inserted(start, now), start.decision.clone().map(entry))
 }
 
 /// Explains what became of each start.
