@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::{sync::Arc, time::Duration};
 
-use agentic_core::store::{Batch, Commit, Receipt, Receipts, Start, StartReceipt, StoreError};
+use agentic_core::store::{Batch, Commit, Hold, Receipt, Receipts, Start, StartReceipt, StoreError};
 use agentic_core::{OrganizationId, Timestamp};
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
@@ -13,10 +13,10 @@ use crate::queue::Queue;
 use crate::time::{back_off, within_silence};
 use crate::worker::Spare;
 
-/// Two batches out at once, so that the store works on one while this process prepares the next.
-const FLUSHERS: usize = 2;
-const BATCH_WRITES: usize = 256;
-const BATCH_BYTES: usize = 4 << 20;
+/// How many queues the organizations share for writes that touch more than one run.
+const SHARDS: usize = 2;
+/// The weight of a full batch, in ordinary steps.
+const FULL: usize = 128;
 
 /// The answer to a write, with the store's time.
 type Reply<T> = oneshot::Sender<Result<(T, Timestamp), StoreError>>;
@@ -26,12 +26,18 @@ enum Write {
     Commit(Box<Commit>, Reply<Receipt>),
 }
 
-#[derive(Default)]
 pub(crate) struct Batcher {
     /// The last is for writes that share no row, so that none of them waits behind a lock. The rest
     /// go by organization, one batch at a time, since two could only wait for each other.
-    queues: [Queue<Write>; FLUSHERS + 1],
+    queues: [Queue<Write>; SHARDS + 1],
     last_fault: Mutex<Option<StoreError>>,
+}
+
+impl Default for Batcher {
+    fn default() -> Self {
+        let queue = |which| if which == SHARDS { Queue::new(FULL, 2) } else { Queue::new(8 * FULL, 1) };
+        Self { queues: std::array::from_fn(queue), last_fault: Mutex::default() }
+    }
 }
 
 /// A batch, with whom to answer.
@@ -99,11 +105,13 @@ impl FromIterator<Write> for Flight {
 }
 
 impl Write {
-    fn bytes(&self) -> usize {
-        match self {
-            Self::Start(start, _) => start.decision.as_ref().map_or(0, |facts| facts.0.len()),
-            Self::Commit(commit, _) => commit.bytes(),
-        }
+    /// About what it costs the store: a run's row is four times an entry, and so is each 16 KiB.
+    fn weight(&self) -> usize {
+        let (rows, bytes) = match self {
+            Self::Start(start, _) => (1, start.decision.as_ref().map_or(0, |facts| facts.0.len())),
+            Self::Commit(commit, _) => (usize::from(commit.hold != Hold::Keep), commit.bytes()),
+        };
+        (4 * rows).max(1) + (bytes >> 12)
     }
 }
 
@@ -131,24 +139,17 @@ impl Shared {
     }
 
     fn enqueue(self: &Arc<Self>, shares_rows_of: Option<OrganizationId>, write: Write) {
-        let (which, flushers) = match shares_rows_of {
-            Some(organization) => ((organization.0.as_u128() % FLUSHERS as u128) as usize, 1),
-            None => (FLUSHERS, FLUSHERS),
-        };
-        if self.batcher.queues[which].push(write, flushers) {
+        let shard = |organization: OrganizationId| (organization.0.as_u128() % SHARDS as u128) as usize;
+        let (which, weight) = (shares_rows_of.map_or(SHARDS, shard), write.weight());
+        if self.batcher.queues[which].push(write, weight) {
             tokio::spawn(Box::pin(self.clone().flush(which)));
         }
     }
 
     async fn flush(self: Arc<Self>, which: usize) {
-        loop {
-            let (mut room, mut bytes) = (0..BATCH_WRITES, 0);
-            let fits = |write: &Write| {
-                let fits = bytes < BATCH_BYTES && room.next().is_some();
-                bytes += write.bytes();
-                fits
-            };
-            let Some(writes) = self.batcher.queues[which].take(fits).await else { return };
+        let mut answered = 0;
+        while let Some(writes) = self.batcher.queues[which].take(answered).await {
+            answered = writes.len();
             self.send(writes.into_iter().collect()).await;
         }
     }

@@ -15,9 +15,6 @@ use crate::Shared;
 use crate::queue::Queue;
 use crate::time::within_silence;
 
-const READERS: usize = 2;
-const AT_ONCE: usize = 128;
-
 type Result<T> = std::result::Result<T, StoreError>;
 type Asked<L> = (L, oneshot::Sender<Result<<L as Lookup>::Answer>>);
 
@@ -33,12 +30,20 @@ pub(crate) trait Lookup: Copy + Send + Sync + 'static {
     ) -> impl Future<Output = Result<Vec<Self::Answer>>> + Send;
 }
 
-#[derive(Default)]
 pub(crate) struct Reader {
     rows: Queue<Asked<Row>>,
     histories: Queue<Asked<History>>,
     unread: Queue<Asked<Unread>>,
     meters: Queue<Asked<Meter>>,
+}
+
+impl Default for Reader {
+    fn default() -> Self {
+        fn queue<T>() -> Queue<T> {
+            Queue::new(128, 2)
+        }
+        Self { rows: queue(), histories: queue(), unread: queue(), meters: queue() }
+    }
 }
 
 /// A run.
@@ -119,7 +124,7 @@ impl Shared {
     /// Reads something, and sees all that was committed before this call.
     pub async fn look_up<L: Lookup>(self: &Arc<Self>, lookup: L) -> Result<L::Answer> {
         let (reply, answer) = oneshot::channel();
-        if L::queue(&self.reader).push((lookup, reply), READERS) {
+        if L::queue(&self.reader).push((lookup, reply), 1) {
             tokio::spawn(self.clone().read_all::<L>());
         }
         answer.await.unwrap_or_else(|_| Err(StoreError::Unavailable("the runtime is shutting down".into())))
@@ -128,12 +133,9 @@ impl Shared {
     async fn read_all<L: Lookup>(self: Arc<Self>) {
         let mut groups = Vec::new();
         loop {
-            let mut room = 0..AT_ONCE;
             let group = match groups.pop() {
                 Some(group) => group,
-                None if let Some(group) = L::queue(&self.reader).take(|_| room.next().is_some()).await => {
-                    group
-                }
+                None if let Some(group) = L::queue(&self.reader).take(0).await => group,
                 None => return,
             };
             let lookups = Vec::from_iter(group.iter().map(|(lookup, _)| *lookup));
