@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 
 use agentic_runtime::core::Word;
-use agentic_runtime::{RunId, Status, WaitId};
+use agentic_runtime::{Grouping, RunId, Status, Timestamp, WaitId};
+use chrono::NaiveDate;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use uuid::Uuid;
 
 const EXITS: &str = "Exit codes:
   0  Done; for `run`, the run succeeded in full
   1  The run failed or was cancelled, or the store could not be reached
   2  Refused: usage, an invalid file or input, or a refused start or decision
-  3  The run is waiting
+  3  The run is waiting, or a purge waits for calls in flight
   4  The run succeeded in part";
 
 /// Run agents and workflows durably.
@@ -57,7 +59,7 @@ pub struct Options {
 pub enum Command {
     /// Validate the folder; writes nothing
     Check,
-    /// Publish the folder's definitions and policy, all or none
+    /// Publish the folder's definitions, policy and triggers, all or none
     Apply,
     /// Apply, start a run, and work until it ends or waits for a person, an event or a timer over a minute away
     Run(Run),
@@ -68,20 +70,7 @@ pub enum Command {
         until_idle: bool,
     },
     /// List runs, newest first
-    Runs {
-        /// Only runs with this status
-        #[arg(long, value_parser = PossibleValuesParser::new(Status::ALL.iter().map(|it| it.as_str())).try_map(|it| Status::parse(&it).ok_or("unknown")))]
-        status: Option<Status>,
-        /// Leave out child runs
-        #[arg(long)]
-        roots: bool,
-        /// Only runs older than this one
-        #[arg(long, value_name = "RUN")]
-        before: Option<RunId>,
-        /// At most this many
-        #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
-        limit: u32,
-    },
+    Runs(Runs),
     /// Draw one run's span tree
     Show {
         /// The run's id
@@ -126,6 +115,91 @@ pub enum Command {
         #[arg(long, default_value = "cancelled from the command line")]
         reason: String,
     },
+    /// Sum what calls cost, and their tokens
+    Usage(Usage),
+    /// Cancel runs and erase their inputs, results, journals and approvals, for good
+    Purge(Purge),
+}
+
+#[derive(Args)]
+pub struct Runs {
+    /// Only runs with this status
+    #[arg(long, value_parser = PossibleValuesParser::new(Status::ALL.iter().map(|it| it.as_str())).try_map(|it| Status::parse(&it).ok_or("unknown")))]
+    pub status: Option<Status>,
+    /// Leave out child runs
+    #[arg(long)]
+    pub roots: bool,
+    /// Only runs with this label; give it again for another
+    #[arg(long, value_name = "KEY=VALUE", value_parser = label)]
+    pub label: Vec<(String, String)>,
+    /// Only runs of the definition with this name
+    #[arg(long, value_name = "NAME")]
+    pub definition: Option<String>,
+    /// Only runs that failed with this code
+    #[arg(long, value_name = "CODE")]
+    pub error_code: Option<String>,
+    /// Only runs of this conversation
+    #[arg(long, value_name = "ID")]
+    pub conversation: Option<Uuid>,
+    /// Only runs created at or after this UTC date or RFC 3339 time
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub since: Option<Timestamp>,
+    /// Only runs created before it
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub until: Option<Timestamp>,
+    /// Only runs older than this one
+    #[arg(long, value_name = "RUN")]
+    pub before: Option<RunId>,
+    /// At most this many
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    pub limit: u32,
+}
+
+#[derive(Args)]
+pub struct Usage {
+    /// definition, model, day or label:KEY
+    #[arg(long, default_value = "definition", value_parser = grouping)]
+    pub by: Grouping,
+    /// The first UTC day [default: 29 days before the last]
+    #[arg(long, value_name = "DATE")]
+    pub from: Option<NaiveDate>,
+    /// The last UTC day [default: today]
+    #[arg(long, value_name = "DATE")]
+    pub to: Option<NaiveDate>,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Purge {
+    /// The tree with this root
+    pub run: Option<RunId>,
+    /// Every tree with this label
+    #[arg(long, value_name = "KEY=VALUE", value_parser = label)]
+    pub label: Option<(String, String)>,
+    /// Every run of the organization
+    #[arg(long)]
+    pub all: bool,
+}
+
+fn label(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("expected KEY=VALUE")
+}
+
+fn time(text: &str) -> Result<Timestamp, &'static str> {
+    let expected = |_| "expected a date such as 2027-01-31, or a time such as 2027-01-31T09:00:00Z";
+    text.parse().or_else(|_| format!("{text}T00:00:00Z").parse()).map_err(expected)
+}
+
+fn grouping(text: &str) -> Result<Grouping, &'static str> {
+    match text {
+        "definition" => Ok(Grouping::Definition),
+        "model" => Ok(Grouping::Model),
+        "day" => Ok(Grouping::Day),
+        _ => text
+            .strip_prefix("label:")
+            .map(|key| Grouping::Label(key.into()))
+            .ok_or("expected definition, model, day or label:KEY"),
+    }
 }
 
 #[derive(Args)]
@@ -138,6 +212,9 @@ pub struct Run {
     /// The start key; a second start with the same key gets the first run [default: a new one]
     #[arg(long)]
     pub key: Option<String>,
+    /// A label for the run and its children; give it again for another
+    #[arg(long, value_name = "KEY=VALUE", value_parser = label)]
+    pub label: Vec<(String, String)>,
     /// Only start the run, and leave it to a worker
     #[arg(long)]
     pub detach: bool,

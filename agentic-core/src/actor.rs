@@ -27,6 +27,11 @@ impl Scope {
     /// Replace the organization's policy.
     pub const POLICY_WRITE: &str = "policy.write";
 
+    /// Read and replace the organization's triggers, whose runs then start with the writer's scopes.
+    pub const TRIGGER_WRITE: &str = "trigger.write";
+    /// Cancel and erase any run of the organization.
+    pub const RUN_PURGE: &str = "run.purge";
+
     /// Whether this scope names the action, itself or by prefix.
     pub fn covers(&self, action: &str) -> bool {
         match self.0.strip_suffix('*') {

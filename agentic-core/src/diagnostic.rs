@@ -157,6 +157,8 @@ pub enum Subject {
     },
     /// The organization's policy.
     Policy,
+    /// The organization's list of triggers.
+    Triggers,
 }
 
 /// One mistake in one document.
@@ -215,6 +217,7 @@ impl fmt::Display for Diagnostic {
             }
             Some(Subject::Document { index, .. }) => write!(f, "document {}: ", index + 1)?,
             Some(Subject::Policy) => write!(f, "policy: ")?,
+            Some(Subject::Triggers) => write!(f, "triggers: ")?,
             None => {}
         }
         if self.path != Path::ROOT {

@@ -19,7 +19,12 @@ pub enum Account {
 impl Account {
     /// The day that holds an instant.
     pub fn day_of(at: Timestamp) -> Self {
-        Self::Day(DateTime::<Utc>::from(at).date_naive())
+        Self::Day(Self::date_of(at))
+    }
+
+    /// The same, as a date.
+    pub fn date_of(at: Timestamp) -> NaiveDate {
+        DateTime::<Utc>::from(at).date_naive()
     }
 }
 

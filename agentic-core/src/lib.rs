@@ -18,6 +18,7 @@
 mod actor;
 mod bound;
 mod ceilings;
+pub mod chore;
 pub mod conversation;
 pub mod definition;
 pub mod diagnostic;
@@ -37,6 +38,8 @@ pub mod schema;
 pub mod snapshot;
 pub mod store;
 mod time;
+pub mod trigger;
+pub mod usage;
 pub mod wait;
 mod words;
 

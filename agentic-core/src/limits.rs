@@ -50,6 +50,10 @@ pub const FANOUT_CONCURRENCY: u32 = 20;
 pub const FANOUT_SECONDS: u64 = 110;
 /// How many events a workflow's `cancel_on` may list. Each is a row for every run.
 pub const CANCEL_EVENTS: usize = 16;
+/// How many labels a start may carry.
+pub const LABELS: usize = 16;
+/// How many triggers an organization may have.
+pub const TRIGGERS: usize = 200;
 /// The longest run, wait or approval: 30 days.
 pub const DURATION_SECONDS: u64 = 30 * 24 * 3600;
 /// The longest tool call: one hour.

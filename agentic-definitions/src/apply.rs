@@ -6,7 +6,7 @@ use std::sync::Arc;
 use agentic_core::definition::{Definition, Kind, authored};
 use agentic_core::diagnostic::{Code, Diagnostic, Path, Subject};
 use agentic_core::reader::Report;
-use agentic_core::{Actor, DefinitionId, Scope, words};
+use agentic_core::{Actor, DefinitionId, Scope, Scopes, words};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -41,6 +41,15 @@ pub struct Applied {
     pub effect: ApplyEffect,
 }
 
+/// What may be replaced along with definitions. What is absent stays as it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings<'a> {
+    /// The policy document.
+    pub policy: Option<&'a Value>,
+    /// The list of triggers.
+    pub triggers: Option<&'a Value>,
+}
+
 /// A document whose `kind` and `name` could be read.
 struct Named {
     index: usize,
@@ -59,30 +68,45 @@ impl Definitions {
         documents: impl IntoIterator<Item = impl Into<Document>>,
     ) -> Answer<Vec<Applied>> {
         let documents: Vec<_> = documents.into_iter().map(Into::into).collect();
-        self.apply_with_policy(actor, &documents, None).await
+        self.apply_with(actor, &documents, Settings::default()).await
     }
 
     /// Replaces the organization's policy. Runs under way obey it from their next step.
     pub async fn set_policy(&self, actor: &Actor, policy: impl Into<Document>) -> Answer<()> {
-        Ok(self.apply_with_policy(actor, &[], Some(policy.into().value())).await?.map(drop))
+        let policy = policy.into();
+        Ok(self
+            .apply_with(actor, &[], Settings { policy: Some(policy.value()), triggers: None })
+            .await?
+            .map(drop))
     }
 
-    /// [`apply`](Self::apply) and [`set_policy`](Self::set_policy) in one change.
+    /// TEMPORARY
     pub async fn apply_with_policy(
         &self,
         actor: &Actor,
         documents: &[Document],
         policy: Option<&Value>,
     ) -> Answer<Vec<Applied>> {
+        self.apply_with(actor, documents, Settings { policy, triggers: None }).await
+    }
+
+    /// [`apply`](Self::apply), [`set_policy`](Self::set_policy) and [`set_triggers`](Self::set_triggers) in one change.
+    pub async fn apply_with(
+        &self,
+        actor: &Actor,
+        documents: &[Document],
+        settings: Settings<'_>,
+    ) -> Answer<Vec<Applied>> {
         transact!(self, actor.organization, |session| {
             if !documents.is_empty() {
                 authorize(actor)?;
             }
-            if policy.is_some() && !actor.scopes.allow(Scope::POLICY_WRITE) {
+            let needs = [(settings.policy, Scope::POLICY_WRITE), (settings.triggers, Scope::TRIGGER_WRITE)];
+            if needs.iter().any(|(given, scope)| given.is_some() && !actor.scopes.allow(scope)) {
                 return Err(Refusal::Forbidden.into());
             }
             check_count(documents.len())?;
-            session.apply(documents, policy.cloned()).await
+            session.apply(documents, settings, &actor.scopes).await
         })
     }
 }
@@ -91,19 +115,25 @@ impl Session<'_> {
     async fn apply(
         &mut self,
         documents: &[Document],
-        mut policy: Option<Value>,
+        settings: Settings<'_>,
+        scopes: &Scopes,
     ) -> Result<Vec<Applied>, Stop> {
         let mut diagnostics = Vec::new();
         let named = read_headers(documents, &mut diagnostics);
-        if let Some(Err(too_large)) = policy.as_ref().map(check_limits) {
-            return Err(Refusal::Invalid(vec![too_large.about(Subject::Policy)]).into());
+        for (document, subject) in
+            [(settings.policy, Subject::Policy), (settings.triggers, Subject::Triggers)]
+        {
+            if let Some(Err(too_large)) = document.map(check_limits) {
+                return Err(Refusal::Invalid(vec![too_large.about(subject)]).into());
+            }
         }
+        let (mut policy, mut triggers) = (settings.policy.cloned(), settings.triggers.cloned());
 
         let mut wanted: Vec<_> = named.iter().map(|it| it.name.clone()).collect();
         wanted.extend(named.iter().flat_map(|it| links::written(it.kind, &it.config)));
-        policy
-            .iter_mut()
-            .for_each(|policy| links::rewrite_policy(policy, &mut |name| wanted.push(name.clone())));
+        let mut want = |name: &mut String| wanted.push(name.clone());
+        policy.iter_mut().for_each(|policy| links::rewrite_policy(policy, &mut want));
+        triggers.iter_mut().for_each(|triggers| links::rewrite_triggers(triggers, &mut want));
         let mut stored: BTreeMap<String, Vec<Arc<Definition>>> = BTreeMap::new();
         for definition in self.named(wanted).await?.into_iter().filter(|it| it.published.is_some()) {
             stored.entry(definition.name.clone()).or_default().push(definition);
@@ -158,13 +188,18 @@ impl Session<'_> {
             }
         }
 
-        if let Some(mut policy) = policy {
-            let mut mentioned = Vec::new();
-            links::rewrite_policy(&mut policy, &mut |link| {
-                resolve(link);
-                mentioned.extend(link.parse::<DefinitionId>());
-            });
-            self.load(&mentioned).await?;
+        let mut mentioned = Vec::new();
+        let mut mention = |link: &mut String| {
+            resolve(link);
+            mentioned.extend(link.parse::<DefinitionId>());
+        };
+        policy.iter_mut().for_each(|policy| links::rewrite_policy(policy, &mut mention));
+        triggers.iter_mut().for_each(|triggers| links::rewrite_triggers(triggers, &mut mention));
+        self.load(&mentioned).await?;
+        if let Some(triggers) = &triggers {
+            diagnostics.extend(self.stage_triggers(triggers, scopes).await?);
+        }
+        if let Some(policy) = policy {
             diagnostics.extend(prove_policy(&policy, &self.graph, &self.service.registry));
             if self.store().policy(self.organization).await?.0 != policy {
                 self.policy = Some(policy);

@@ -14,6 +14,7 @@
 //! ```
 
 mod apply;
+mod apply_triggers;
 mod capability;
 mod document;
 mod fork;
@@ -25,6 +26,7 @@ mod prove;
 mod publish;
 mod refusal;
 mod session;
+mod trigger;
 
 use std::sync::Arc;
 
@@ -32,7 +34,7 @@ use agentic_core::registry::Registry;
 use agentic_core::store::DefinitionStore;
 use uuid::Uuid;
 
-pub use apply::{Applied, ApplyEffect};
+pub use apply::{Applied, ApplyEffect, Settings};
 pub use capability::{
     Capability, InstallReport, InstallStatus, Installer, Manifest, ManifestError, Organizations, Reconciled,
     Revision, Swept, Unavailable,
@@ -42,6 +44,7 @@ pub use freeze::{FrozenTree, Selector, Unrunnable};
 pub use lifecycle::{ListQuery, Saved};
 pub use publish::Referrers;
 pub use refusal::{Answer, Refusal};
+pub use trigger::{Cause, Schedule, Trigger};
 
 /// The service through which every definition is read and written.
 #[derive(Clone)]

@@ -21,6 +21,11 @@ pub(crate) fn rewrite_policy(policy: &mut Value, visit: &mut impl FnMut(&mut Str
     items(policy, "rules").for_each(|rule| text(rule.get_mut("definition"), visit));
 }
 
+/// The same, for a list of triggers.
+pub(crate) fn rewrite_triggers(triggers: &mut Value, visit: &mut impl FnMut(&mut String)) {
+    triggers.as_array_mut().into_iter().flatten().for_each(|it| text(it.get_mut("definition"), visit));
+}
+
 /// Everything that a configuration writes where a definition belongs.
 pub(crate) fn written(kind: Kind, config: &Value) -> BTreeSet<String> {
     let mut found = BTreeSet::new();

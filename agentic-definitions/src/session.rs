@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::{sync::Arc, time::Duration};
 
+use agentic_core::chore::Chore;
 use agentic_core::definition::{Definition, Kind};
 use agentic_core::store::{Change, DefinitionFilter, DefinitionStore, Epochs, Referrer, StoreError};
+use agentic_core::trigger::StoredTrigger;
 use agentic_core::{Actor, DefinitionId, OrganizationId, Scope, Timestamp};
 use serde_json::Value;
 
@@ -55,6 +57,8 @@ pub(crate) struct Session<'s> {
     /// The same, with this session's writes.
     pub graph: Graph,
     pub policy: Option<Value>,
+    pub triggers: Option<Vec<StoredTrigger>>,
+    pub chores: Vec<Chore>,
     asked: HashSet<DefinitionId>,
     written: BTreeSet<DefinitionId>,
     deleted: Vec<DefinitionId>,
@@ -63,8 +67,21 @@ pub(crate) struct Session<'s> {
 impl<'s> Session<'s> {
     pub async fn open(service: &'s Definitions, organization: OrganizationId) -> Result<Self, StoreError> {
         let (epochs, now) = service.store.epochs(organization).await?;
-        let (before, graph, asked, written, deleted) = Default::default();
-        Ok(Self { service, organization, epochs, now, before, graph, policy: None, asked, written, deleted })
+        let (before, graph, policy, triggers, chores, asked, written, deleted) = Default::default();
+        Ok(Self {
+            service,
+            organization,
+            epochs,
+            now,
+            before,
+            graph,
+            policy,
+            triggers,
+            chores,
+            asked,
+            written,
+            deleted,
+        })
     }
 
     /// Writes what was staged. `None` means that another write came between, so start again.
@@ -77,13 +94,15 @@ impl<'s> Session<'s> {
         let store = self.store();
         let put: Vec<_> =
             self.written.iter().filter_map(|&id| Some(Definition::clone(self.graph.get(id)?))).collect();
-        let settled =
-            if answer.is_ok() && !(put.is_empty() && self.deleted.is_empty() && self.policy.is_none()) {
-                let change = Change { expected: self.epochs, put, delete: self.deleted, policy: self.policy };
-                store.change(self.organization, &change).await?
-            } else {
-                store.epochs(self.organization).await?.0 == self.epochs
-            };
+        let Self { epochs: expected, deleted: delete, policy, triggers, chores, .. } = self;
+        let settled = if answer.is_ok()
+            && !(put.is_empty() && delete.is_empty() && policy.is_none() && triggers.is_none())
+        {
+            let change = Change { expected, put, delete, policy, triggers, chores };
+            store.change(self.organization, &change).await?
+        } else {
+            store.epochs(self.organization).await?.0 == self.epochs
+        };
         Ok(settled.then_some(answer))
     }
 

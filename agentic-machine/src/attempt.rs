@@ -3,11 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use agentic_core::conversation::{Prompt, Reply, Usage};
-use agentic_core::funds::Settlement;
+use agentic_core::funds::{Account, Settlement};
 use agentic_core::journal::{Fact, Outcome, Site};
 use agentic_core::language::ContextSource;
 use agentic_core::registry::{Registry, SideEffects, ToolSpec};
 use agentic_core::run::{ResourceRef, RunError};
+use agentic_core::usage::{Spend, Spent};
 use agentic_core::{Bounded, Money, Timestamp, bound, head, json, limits};
 use serde_json::Value;
 
@@ -108,6 +109,21 @@ impl Machine {
             }
             _ => reserved,
         };
+        let (input_tokens, output_tokens) = match &answer {
+            Answer::Reply(Reply { usage: Some(it), .. }) | Answer::Fatal { usage: Some(it), .. } => {
+                (it.all_input_tokens(), it.output_tokens.into())
+            }
+            _ => (0, 0),
+        };
+        let spent = Spent { cost_cents: cost, input_tokens, output_tokens };
+        if let Account::Day(day) = day
+            && spent != Spent::default()
+        {
+            let model =
+                model.filter(|_| role == Some(Role::Turn)).map(|it| format!("{}/{}", it.provider, it.model));
+            let definition = self.run.definition_name.clone();
+            self.step.spends.push(Spend { day, definition, model: model.unwrap_or_default(), spent });
+        }
         let mut refs = Vec::new();
         let outcome = match answer {
             Answer::Output(output) if let Some(fault) = json::fault(&output) => {

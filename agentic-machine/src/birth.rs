@@ -2,7 +2,9 @@
 
 use agentic_core::journal::{Fact, Facts, Site, WaitKind};
 use agentic_core::limits::PAYLOAD_BYTES;
-use agentic_core::run::{Lane, Lifecycle, Lineage, Run, RunError, Source, Transition, Waiting, WaitingOn};
+use agentic_core::run::{
+    Labels, Lane, Lifecycle, Lineage, Run, RunError, Source, Transition, Waiting, WaitingOn,
+};
 use agentic_core::store::Start;
 use agentic_core::wait::{Request, Wait};
 use agentic_core::{Actor, Digest, Identity, Money, OrganizationId, RunId, Scopes, Timestamp, WaitId, json};
@@ -78,6 +80,7 @@ impl Program {
             organization_id: origin.organization,
             lineage: origin.lineage,
             conversation_id: origin.conversation_id,
+            labels: Labels::new(),
             definition_id: snapshot.definition_id,
             definition_name: snapshot.name.clone(),
             kind: snapshot.kind(),

@@ -8,6 +8,7 @@ use agentic_core::policy::Policy;
 use agentic_core::registry::Registry;
 use agentic_core::run::{Lifecycle, Run, RunError, Transition};
 use agentic_core::store::Effects;
+use agentic_core::usage::Spend;
 use agentic_core::wait::Message;
 use agentic_core::{Scopes, Timestamp};
 use uuid::Uuid;
@@ -52,6 +53,8 @@ pub struct Step {
     pub record: Vec<Fact>,
     /// The reservations that those end.
     pub settled: Vec<Settlement>,
+    /// What the calls that settled used.
+    pub spends: Vec<Spend>,
     /// Whether the record holds anything but lost calls.
     pub progress: bool,
     /// Facts about what happens next.

@@ -44,6 +44,7 @@ pub(crate) struct Settings {
     pub lease: Duration,
     pub poll_interval: Duration,
     pub slots: usize,
+    pub retention: Option<Duration>,
 }
 
 type TextListener = Box<dyn Fn(&Call, &str) + Send + Sync>;
@@ -78,6 +79,7 @@ impl Builder {
             lease: Duration::from_secs(15),
             poll_interval: Duration::from_millis(500),
             slots: 256,
+            retention: None,
         };
         let (registry, handlers, rights, error) = Default::default();
         Self {
@@ -183,9 +185,16 @@ impl Builder {
         self
     }
 
-    /// How many runs a worker holds at once. Parked runs do not count. The default is 256.
+    /// How many runs a worker holds at once. Parked runs do not count. The default is 256. While all are
+    /// taken, it holds up to an eighth as many again for lanes that have few, so no backlog shuts them out.
     pub fn slots(mut self, slots: usize) -> Self {
         self.settings.slots = slots;
+        self
+    }
+
+    /// Purges each tree this long after it ended, in every organization: see [`Runtime::sweep`]. By default all is kept.
+    pub fn retention(mut self, retention: Duration) -> Self {
+        self.settings.retention = Some(retention);
         self
     }
 
@@ -196,7 +205,7 @@ impl Builder {
 
     /// The runtime, or the first thing that was wrong. It touches no store.
     pub fn build(mut self) -> Result<Runtime, BuildError> {
-        let Settings { lease, poll_interval, slots } = self.settings;
+        let Settings { lease, poll_interval, slots, .. } = self.settings;
         let hour = Duration::from_secs(3600);
         if !(Duration::from_millis(100)..=hour).contains(&lease) {
             self = self.refuse("the lease".into(), "it must be between 100 milliseconds and an hour");

@@ -6,20 +6,23 @@
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use agentic_core::policy::Policy;
 use agentic_core::reader::Report;
 use agentic_core::schema::Schema;
 use agentic_core::snapshot::{Body, Snapshot};
 use agentic_core::store::{StoreError, decode};
-use agentic_core::{Digest, OrganizationId};
+use agentic_core::{Digest, OrganizationId, Timestamp};
 use agentic_definitions::{Selector, Unrunnable};
 use agentic_machine::Program;
 use lru::LruCache;
 use parking_lot::Mutex;
 
 use crate::Shared;
+
+/// How long a process starts runs on a snapshot after it put it. Retention deletes none that is younger.
+pub(crate) const STARTABLE_FOR: Duration = Duration::from_secs(600);
 
 struct Cache<K, V>(Mutex<LruCache<K, Arc<V>>>);
 
@@ -52,6 +55,7 @@ pub(crate) struct Startable {
     pub program: Arc<Program>,
     /// The input schema of the capability that it is bound to.
     pub contract: Option<Schema>,
+    put_at: Timestamp,
 }
 
 #[derive(Default)]
@@ -106,7 +110,8 @@ impl Shared {
         selector: &Selector,
     ) -> Result<Result<Arc<Startable>, Unrunnable>, StoreError> {
         let key = (organization, selector.clone());
-        if let Some(known) = self.catalog.startable.get(&key) {
+        let now = self.time.now();
+        if let Some(known) = self.catalog.startable.get(&key).filter(|it| now < it.put_at + STARTABLE_FOR) {
             return Ok(Ok(known));
         }
         let tree = match self.definitions.freeze(organization, selector).await? {
@@ -126,7 +131,7 @@ impl Shared {
         Ok(Ok(self
             .catalog
             .startable
-            .put(key, Startable { epoch: tree.epochs.definitions, program, contract })))
+            .put(key, Startable { epoch: tree.epochs.definitions, program, contract, put_at: now })))
     }
 
     pub fn forget(&self, organization: OrganizationId, selector: &Selector) {

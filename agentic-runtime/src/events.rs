@@ -1,5 +1,6 @@
 //! Publishing events.
 
+use agentic_core::chore::RESERVED_PREFIX;
 use agentic_core::event::Event;
 use agentic_core::reader::Report;
 use agentic_core::store::{Session, StoreError};
@@ -99,6 +100,11 @@ fn check(actor: &Actor, event: NewEvent, at: Timestamp) -> Result<Event, EmitRef
     let NewEvent { id, event_type, data } = event;
     if !actor.scopes.allow(Scope::EVENT_EMIT) {
         return Err(EmitRefusal::Forbidden);
+    }
+    if event_type.starts_with(RESERVED_PREFIX) {
+        return Err(EmitRefusal::Invalid(format!(
+            "a type that begins with `{RESERVED_PREFIX}` is Agentic's own"
+        )));
     }
     check_input(&data).map_err(|why| EmitRefusal::Invalid(format!("its data cannot be stored: {why}")))?;
     let form = Report::strict(&json!({"id": id, "type": event_type, "data": data}), |event| {

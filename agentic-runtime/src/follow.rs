@@ -13,7 +13,8 @@ use crate::{Access, Runtime};
 pub struct Follower {
     runtime: Runtime,
     top: RunKey,
-    runs: HashMap<RunId, (Run, Trace)>,
+    /// A purged run has no trace.
+    runs: HashMap<RunId, (Run, Option<Trace>)>,
 }
 
 impl Runtime {
@@ -49,7 +50,7 @@ impl Follower {
     pub fn spans(&self) -> Vec<Span> {
         let (mut spans, mut pending) = (Vec::new(), vec![(self.top.id, None)]);
         while let Some((id, parent_span)) = pending.pop() {
-            let Some((run, trace)) = self.runs.get(&id) else { continue };
+            let Some((run, Some(trace))) = self.runs.get(&id) else { continue };
             spans.extend(trace.spans(run, parent_span));
             pending.extend(trace.children().iter().rev().map(|&(child, span)| (child, Some(span))));
         }
@@ -63,16 +64,23 @@ impl Follower {
             // Rows before journals, so that the journal of a run that reads ended is whole.
             let mut session = shared.store.read().await?;
             let rows = session.runs(&level).await?;
-            let position = |run: &Run| self.runs.get(&run.id).map_or(0, |(_, trace)| trace.next_position());
+            let position = |run: &Run| {
+                self.runs.get(&run.id).and_then(|it| it.1.as_ref()).map_or(0, Trace::next_position)
+            };
             let tails =
                 session.journals(&Vec::from_iter(rows.iter().map(|run| (run.key(), position(run))))).await?;
             drop(session);
 
             level.clear();
             for (run, tail) in rows.into_iter().zip(tails) {
+                if run.is_purged() {
+                    self.runs.retain(|&id, _| id == self.top.id);
+                    self.runs.insert(run.id, (run, None));
+                    continue;
+                }
                 let program = shared.program(run.organization_id, run.snapshot).await?;
-                let (row, trace) =
-                    self.runs.entry(run.id).or_insert_with(|| (run.clone(), Trace::new(program, run.id)));
+                let (row, trace) = self.runs.entry(run.id).or_insert_with(|| (run.clone(), None));
+                let trace = trace.get_or_insert_with(|| Trace::new(program, run.id));
                 trace
                     .read(&tail)
                     .map_err(|_| StoreError::Unreadable(format!("the journal of run {}", run.id)))?;

@@ -36,12 +36,15 @@ mod events;
 mod follow;
 mod inbox;
 mod model;
+mod purge;
 mod queue;
 mod reader;
+mod retention;
 mod runs;
 mod start;
 mod time;
 mod tool;
+mod triggers;
 mod watchers;
 mod worker;
 
@@ -50,10 +53,11 @@ use std::sync::{Arc, Weak};
 pub use agentic_core::conversation;
 pub use agentic_core::registry::{ModelSpec, Retry, SideEffects};
 pub use agentic_core::run::{
-    ErrorClass, PartialReason, Run, RunError, RunKey, RunResult, RunSummary, Status,
+    ErrorClass, Labels, PartialReason, Run, RunError, RunKey, RunResult, RunSummary, Status,
 };
-pub use agentic_core::store::plan::DecisionRefusal;
+pub use agentic_core::store::plan::{DecisionRefusal, Purged};
 pub use agentic_core::store::{Page, RunFilter, Store, StoreError};
+pub use agentic_core::usage::{Grouping, Spent, UsageLine};
 pub use agentic_core::wait::{Request, Verdict, Wait};
 pub use agentic_core::{
     Actor, DefinitionId, Identity, Money, OrganizationId, RunId, Scope, Scopes, Timestamp, WaitId,
@@ -65,6 +69,7 @@ pub use context::ContextRequest;
 pub use events::{EmitRefusal, Emitted, NewEvent};
 pub use follow::Follower;
 pub use model::{Model, ModelError};
+pub use purge::Purge;
 pub use runs::{Access, AccessRefusal};
 pub use start::{StartOutcome, StartRefusal, StartRequest, Started};
 pub use tool::{Call, Tool, ToolError, tool};

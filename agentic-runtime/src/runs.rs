@@ -1,16 +1,18 @@
 //! Reading, awaiting and cancelling runs.
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, sync::Arc, time::Duration};
 
 use agentic_core::funds::{Account, Balance};
 use agentic_core::policy::Ruling;
 use agentic_core::run::{Cancellation, Run, RunKey, RunSummary};
 use agentic_core::store::{Page, RunFilter, StoreError, plan};
-use agentic_core::{Actor, RunId, Scope, Timestamp, limits};
+use agentic_core::usage::{Grouping, UsageLine};
+use agentic_core::{Actor, OrganizationId, RunId, Scope, Timestamp, limits};
+use chrono::NaiveDate;
 use uuid::Uuid;
 
-use crate::Runtime;
 use crate::reader::{Meter, Row};
+use crate::{Runtime, Shared};
 
 /// The outer error is a fault of the store. The inner one is an expected answer.
 pub type Access<T> = Result<Result<T, AccessRefusal>, StoreError>;
@@ -24,6 +26,9 @@ pub enum AccessRefusal {
     /// The actor lacks this scope.
     #[error("this needs the scope `{0}`")]
     Forbidden(&'static str),
+    /// Only a whole tree can be purged, and this is its root.
+    #[error("this run is a child; the root of its tree is {0}")]
+    NotARoot(RunId),
 }
 
 impl AccessRefusal {
@@ -32,6 +37,7 @@ impl AccessRefusal {
         match self {
             Self::NotFound => "not_found",
             Self::Forbidden(_) => "forbidden",
+            Self::NotARoot(_) => "not_a_root",
         }
     }
 }
@@ -84,7 +90,7 @@ impl Runtime {
         }
     }
 
-    /// A page of runs, newest first. It needs `run.read`.
+    /// A page of runs. It needs `run.read`.
     pub async fn runs(
         &self,
         actor: &Actor,
@@ -93,7 +99,7 @@ impl Runtime {
     ) -> Access<Page<RunSummary, RunId>> {
         require!(actor, Scope::RUN_READ);
         let size = Page::<(), ()>::size(limit);
-        let runs = self.0.store.read().await?.list_runs(actor.organization, filter, size + 1).await?;
+        let runs = self.0.list(actor.organization, &filter, size + 1).await?;
         Ok(Ok(Page::cut(runs, size, |last| last.id)))
     }
 
@@ -110,10 +116,7 @@ impl Runtime {
             by: actor.identity.clone(),
             reason: reason.chars().take(limits::MESSAGE_CHARS).collect(),
         };
-        let run = plan::cancel(&*self.0.store, key, &cancellation).await?;
-        self.0.watchers.release(key, None);
-        self.0.ring();
-        Ok(run.ok_or(AccessRefusal::NotFound))
+        Ok(self.0.cancel(key, &cancellation).await?.ok_or(AccessRefusal::NotFound))
     }
 
     /// What the organization spent on the UTC day that holds an instant, and what calls in flight
@@ -121,6 +124,24 @@ impl Runtime {
     pub async fn usage(&self, actor: &Actor, day: Timestamp) -> Access<Balance> {
         require!(actor, Scope::RUN_READ);
         Ok(Ok(self.0.look_up(Meter(actor.organization, Account::day_of(day))).await?))
+    }
+
+    /// What settled calls cost over some UTC days, in order of key. It needs `run.read`.
+    pub async fn usage_by(
+        &self,
+        actor: &Actor,
+        by: &Grouping,
+        days: RangeInclusive<NaiveDate>,
+    ) -> Access<Vec<UsageLine>> {
+        require!(actor, Scope::RUN_READ);
+        // Every store keeps these days, and no run has a label with the empty key.
+        let day = |micros| Account::date_of(Timestamp::from_micros(micros));
+        let (days, no_label) =
+            ((day(0).max(*days.start()), day(i64::MAX).min(*days.end())), Grouping::Label(String::new()));
+        let by = if matches!(by, Grouping::Label(key) if key.contains('\0')) { &no_label } else { by };
+        let mut lines = self.0.store.read().await?.usage(actor.organization, days, by).await?;
+        lines.sort_by(|a, b| a.key.cmp(&b.key));
+        Ok(Ok(lines))
     }
 
     /// A page of the decision log, newest first: every admission, and every call that was denied or
@@ -139,7 +160,7 @@ impl Runtime {
         let runs = session
             .list_runs(
                 organization_id,
-                RunFilter { before: before.map(RunId), ..Default::default() },
+                &RunFilter { before: before.map(RunId), ..Default::default() },
                 size + 1,
             )
             .await?;
@@ -158,5 +179,36 @@ impl Runtime {
     /// The store's time, as near as this process knows it.
     pub fn now(&self) -> Timestamp {
         self.0.time.now()
+    }
+}
+
+impl Shared {
+    pub async fn list(
+        &self,
+        organization: OrganizationId,
+        filter: &RunFilter,
+        limit: usize,
+    ) -> Result<Vec<RunSummary>, StoreError> {
+        let labels = filter.labels.iter().flat_map(|(key, value)| [key, value]);
+        // No run has such a text, and Postgres refuses to be asked about one.
+        if labels
+            .chain(&filter.definition)
+            .chain(&filter.error_code)
+            .any(|text| text.is_empty() || text.contains('\0'))
+        {
+            return Ok(Vec::new());
+        }
+        self.store.read().await?.list_runs(organization, filter, limit).await
+    }
+
+    pub async fn cancel(
+        self: &Arc<Self>,
+        key: RunKey,
+        cancellation: &Cancellation,
+    ) -> Result<Option<Run>, StoreError> {
+        let run = plan::cancel(&*self.store, key, cancellation).await?;
+        self.watchers.release(key, None);
+        self.ring();
+        Ok(run)
     }
 }

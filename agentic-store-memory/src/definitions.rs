@@ -6,6 +6,7 @@ use std::sync::Arc;
 use agentic_core::definition::Definition;
 use agentic_core::snapshot::Frozen;
 use agentic_core::store::{Change, DefinitionFilter, DefinitionStore, Epochs, Referrer, StoreError, Tenant};
+use agentic_core::trigger::StoredTrigger;
 use agentic_core::{DefinitionId, Digest, OrganizationId, Timestamp};
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -25,6 +26,10 @@ impl DefinitionStore for MemoryStore {
             .tenants
             .get(&organization)
             .map_or((json!({}), 0), |(tenant, policy)| (policy.clone(), tenant.epochs.policy)))
+    }
+
+    async fn triggers(&self, organization: OrganizationId) -> Result<Vec<StoredTrigger>, StoreError> {
+        Ok(self.tables.lock().await.triggers.get(&organization).cloned().unwrap_or_default())
     }
 
     async fn definitions(
@@ -62,8 +67,12 @@ impl DefinitionStore for MemoryStore {
         *tenant = Tenant {
             epochs: change.next_epochs(),
             lane_limits: change.lane_limits().unwrap_or(tenant.lane_limits),
+            listens: change.listens().map_or(tenant.listens.clone(), Arc::new),
         };
         change.policy.iter().for_each(|new| policy.clone_from(new));
+        tables.triggers.extend(change.triggers.clone().map(|triggers| (organization, triggers)));
+        change.chores.iter().for_each(|chore| tables.put_chore(chore.id, Some(chore.clone())));
+        tables.undo.clear();
         let definitions = tables.definitions.entry(organization).or_default();
         definitions.extend(change.put.iter().map(|definition| (definition.id, definition.clone())));
         change.delete.iter().for_each(|id| drop(definitions.remove(id)));
@@ -77,7 +86,9 @@ impl DefinitionStore for MemoryStore {
     ) -> Result<(), StoreError> {
         let mut tables = self.tables.lock().await;
         for snapshot in snapshots {
-            tables.snapshots.insert((organization, snapshot.digest), snapshot.text.clone());
+            tables
+                .snapshots
+                .insert((organization, snapshot.digest), (snapshot.text.clone(), self.clock.now()));
             for shape in &snapshot.shapes {
                 tables
                     .shapes
@@ -94,6 +105,6 @@ impl DefinitionStore for MemoryStore {
         organization: OrganizationId,
         digest: Digest,
     ) -> Result<Option<Arc<str>>, StoreError> {
-        Ok(self.tables.lock().await.snapshots.get(&(organization, digest)).cloned())
+        Ok(self.tables.lock().await.snapshots.get(&(organization, digest)).map(|(text, _)| text.clone()))
     }
 }

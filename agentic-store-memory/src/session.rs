@@ -44,7 +44,10 @@ impl Session for MemorySession<'_> {
         &mut self,
         organizations: &[OrganizationId],
     ) -> Result<BTreeMap<OrganizationId, Tenant>> {
-        Ok(organizations.iter().filter_map(|id| Some((*id, self.tables.tenants.get(id)?.0))).collect())
+        Ok(organizations
+            .iter()
+            .filter_map(|id| Some((*id, self.tables.tenants.get(id)?.0.clone())))
+            .collect())
     }
 
     async fn runs(&mut self, keys: &[RunKey]) -> Result<Vec<Run>> {
@@ -62,27 +65,29 @@ impl Session for MemorySession<'_> {
     async fn list_runs(
         &mut self,
         organization: OrganizationId,
-        filter: RunFilter,
+        filter: &RunFilter,
         limit: usize,
     ) -> Result<Vec<RunSummary>> {
         let (tables, key) = (&*self.tables, |id| RunKey { organization, id: RunId(id) });
-        let end = filter.before.map_or(Uuid::max(), |id| id.0);
-        let keys: Box<dyn Iterator<Item = RunKey>> = match filter.below.map(|root| key(root.0)) {
-            Some(root) => Box::new(
-                tables
-                    .descendants
-                    .range((root, Uuid::nil())..(root, end))
-                    .rev()
-                    .map(|((_, id), ())| key(*id)),
-            ),
-            None => Box::new(tables.slots.range(key(Uuid::nil())..key(end)).rev().map(|(key, _)| *key)),
+        let (start, end) =
+            (filter.after.map_or(Uuid::nil(), |id| id.0), filter.before.map_or(Uuid::max(), |id| id.0));
+        let end = end.max(start);
+        let mut keys: Box<dyn DoubleEndedIterator<Item = RunKey>> = match filter.below.map(|root| key(root.0))
+        {
+            Some(root) => {
+                Box::new(tables.descendants.range((root, start)..(root, end)).map(|((_, id), ())| key(*id)))
+            }
+            None => Box::new(tables.slots.range(key(start)..key(end)).map(|(key, _)| *key)),
         };
-        let wanted = |key: &RunKey| {
-            let slot = &tables.slots[key];
-            filter.status.is_none_or(|it| it == slot.lifecycle.state.status())
-                && !(filter.roots && slot.parent_run_id.is_some())
+        if filter.after.is_none() {
+            keys = Box::new(keys.rev());
+        }
+        let statuses = filter.statuses();
+        let likely = |key: &RunKey| {
+            statuses.contains(&tables.slots[key].lifecycle.state.status()) && !tables.runs[key].is_purged()
         };
-        Ok(keys.filter(wanted).take(limit).filter_map(|key| Some(tables.run(key)?.summary())).collect())
+        let summaries = keys.filter(likely).filter_map(|key| Some(tables.run(key)?.summary()));
+        Ok(summaries.filter(|run| filter.matches(run)).take(limit).collect())
     }
 
     async fn journals(&mut self, from: &[(RunKey, u32)]) -> Result<Vec<Vec<Entry>>> {
@@ -171,10 +176,7 @@ impl Session for MemorySession<'_> {
     }
 
     async fn undelivered_events(&mut self, limit: usize) -> Result<Vec<Event>> {
-        let oldest = self.tables.undelivered.keys().take(limit);
-        Ok(oldest
-            .map(|(_, organization, id)| self.tables.events[&(*organization, id.clone())].clone())
-            .collect())
+        Ok(self.tables.undelivered.values().take(limit).cloned().collect())
     }
 
     async fn backlog(&mut self, tree: Option<RunKey>) -> Result<Backlog> {
@@ -184,6 +186,7 @@ impl Session for MemorySession<'_> {
         Ok(Backlog {
             next_expiry: leased().filter_map(|slot| slot.leased_until).min(),
             next_due: tables.lanes(None).filter_map(first_due).min(),
+            next_chore: tables.due_chores.keys().next().filter(|_| tree.is_none()).map(|&(at, _)| at),
             nudged: leased().filter(|slot| slot.due_at.is_some()).map(|slot| slot.key).collect(),
             undelivered: !tables.undelivered.is_empty(),
             now: self.clock.now(),
@@ -270,8 +273,8 @@ impl Session for MemorySession<'_> {
         let key = (event.organization_id, event.id.clone());
         let new = !self.tables.events.contains_key(&key);
         if new {
-            self.tables.set(|it| &mut it.undelivered, (event.at, key.0, key.1.clone()), ());
-            self.tables.set(|it| &mut it.events, key, event.clone());
+            self.tables.set(|it| &mut it.undelivered, (event.at, key.0, key.1.clone()), event.clone());
+            self.tables.set(|it| &mut it.events, key, ());
         }
         Ok(new)
     }
@@ -302,11 +305,21 @@ impl Session for MemorySession<'_> {
             tables.set(|it| &mut it.waits, (wait.organization_id, id), wait);
         }
         for (Event { organization_id, at, id, .. }, topics) in writes.delivered {
-            topics.into_iter().for_each(|topic| {
+            topics.iter().for_each(|&topic| {
                 tables.set(|it| &mut it.filed, ((organization_id, topic), at, id.clone()), ())
             });
+            tables.set(|it| &mut it.delivered, (organization_id, at, id.clone()), topics);
             tables.set(|it| &mut it.undelivered, (at, organization_id, id), None);
         }
+        for (run, spend) in writes.spends {
+            let key = ((run.organization, spend.day), run.id, spend.model);
+            let mut sum = tables.usage.get(&key).copied().unwrap_or_default();
+            sum += spend.spent;
+            tables.set(|it| &mut it.usage, key, sum);
+        }
+        writes.chores.into_iter().for_each(|chore| tables.put_chore(chore.id, Some(chore)));
+        writes.done.into_iter().for_each(|id| tables.put_chore(id, None));
+        writes.erased.into_iter().for_each(|(run, ending)| tables.erase(run, ending));
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use agentic_core::chore::Chore;
 use agentic_core::definition::Definition;
 use agentic_core::event::{Event, Shape};
 use agentic_core::funds::{Account, Balance};
@@ -11,8 +12,11 @@ use agentic_core::journal::Entry;
 use agentic_core::policy::Ruling;
 use agentic_core::run::{Run, RunKey};
 use agentic_core::store::{LaneKey, Slot, Tenant};
+use agentic_core::trigger::StoredTrigger;
+use agentic_core::usage::Spent;
 use agentic_core::wait::{Message, Wait};
 use agentic_core::{DefinitionId, Digest, OrganizationId, RunId, Timestamp, WaitId};
+use chrono::NaiveDate;
 use serde_json::Value;
 use uuid::Uuid;
 
@@ -24,7 +28,9 @@ type Undo = Box<dyn FnOnce(&mut Tables) + Send>;
 pub(crate) struct Tables {
     pub tenants: BTreeMap<Org, (Tenant, Value)>,
     pub definitions: BTreeMap<Org, BTreeMap<DefinitionId, Definition>>,
-    pub snapshots: BTreeMap<(Org, Digest), Arc<str>>,
+    pub triggers: BTreeMap<Org, Vec<StoredTrigger>>,
+    /// Each with the time at which it was last put.
+    pub snapshots: BTreeMap<(Org, Digest), (Arc<str>, Timestamp)>,
     pub shapes: BTreeMap<(Org, String), BTreeSet<Shape>>,
 
     /// Each run as it was inserted.
@@ -41,8 +47,12 @@ pub(crate) struct Tables {
     pub open_waits: Index<((Org, Option<Digest>), Uuid)>,
     pub balances: BTreeMap<(Org, Account), Balance>,
     pub rulings: BTreeMap<(Org, Uuid), Ruling>,
-    pub events: BTreeMap<(Org, String), Event>,
-    pub undelivered: Index<(Timestamp, Org, String)>,
+    pub usage: BTreeMap<((Org, NaiveDate), RunId, String), Spent>,
+    pub chores: BTreeMap<Uuid, Chore>,
+    pub due_chores: Index<(Timestamp, Uuid)>,
+    pub events: Index<(Org, String)>,
+    pub undelivered: BTreeMap<(Timestamp, Org, String), Event>,
+    pub delivered: BTreeMap<(Org, Timestamp, String), Vec<Digest>>,
     pub filed: Index<((Org, Digest), Timestamp, String)>,
 
     pub undo: Vec<Undo>,

@@ -84,10 +84,10 @@ END $$;
 
 -- A guess inserts its event last, when it holds the type's lock. The planner does so first, so to wait
 -- here for another insert of the same id could deadlock.
-CREATE FUNCTION agentic.new_event(_at timestamptz, _organization_id uuid, _id text, _document text)
+CREATE FUNCTION agentic.new_event(_at timestamptz, _organization_id uuid, _id text, _topics text)
 RETURNS boolean LANGUAGE plpgsql SET lock_timeout = '1ms' AS $$
 BEGIN
-    INSERT INTO agentic.events (organization_id, id, at, document, delivered) VALUES (_organization_id, _id, _at, _document::json, true)
+    INSERT INTO agentic.events (organization_id, id, at, topics) VALUES (_organization_id, _id, _at, string_to_array(_topics, ' '))
         ON CONFLICT DO NOTHING;
     RETURN FOUND;
 END $$;
@@ -154,9 +154,10 @@ BEGIN
     RETURN true;
 END $$;
 
-CREATE FUNCTION agentic.mark_delivered(_organization_id uuid[], _id text[]) RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE FUNCTION agentic.mark_delivered(_organization_id uuid[], _id text[], _topics text[]) RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE agentic.events SET delivered = true FROM generate_subscripts(_id, 1) AS i WHERE organization_id = _organization_id[i] AND id = _id[i];
+    UPDATE agentic.events SET document = NULL, topics = string_to_array(_topics[i], ' ')
+    FROM generate_subscripts(_id, 1) AS i WHERE organization_id = _organization_id[i] AND id = _id[i];
     RETURN true;
 END $$;
 
@@ -175,12 +176,51 @@ BEGIN
     RETURN true;
 END $$;
 
+CREATE FUNCTION agentic.add_usage(
+    _organization_id uuid[], _run_id uuid[], _day date[], _model text[], _definition text[], _cost bigint[], _input bigint[], _output bigint[]
+) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO agentic.usage AS u (organization_id, run_id, day, model, definition, cost, input_tokens, output_tokens)
+        SELECT _organization_id[i], _run_id[i], _day[i], _model[i], min(_definition[i]), sum(_cost[i]), sum(_input[i]), sum(_output[i])
+        FROM generate_subscripts(_run_id, 1) AS i GROUP BY 1, 2, 3, 4
+        ON CONFLICT (organization_id, day, run_id, model) DO UPDATE SET cost = u.cost + excluded.cost,
+            input_tokens = u.input_tokens + excluded.input_tokens, output_tokens = u.output_tokens + excluded.output_tokens;
+    RETURN true;
+END $$;
+
+CREATE FUNCTION agentic.save_chores(_id uuid[], _due_at timestamptz[], _document text[]) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO agentic.chores (id, due_at, document) SELECT _id[i], _due_at[i], _document[i]::json FROM generate_subscripts(_id, 1) AS i
+        ON CONFLICT (id) DO UPDATE SET due_at = excluded.due_at, document = excluded.document;
+    RETURN true;
+END $$;
+
+CREATE FUNCTION agentic.delete_chores(_id uuid[]) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM agentic.chores WHERE id = ANY (_id);
+    RETURN true;
+END $$;
+
+CREATE FUNCTION agentic.erase_runs(_organization_id uuid[], _id uuid[], _result text[], _error text[], _cancellation text[], _error_code text[])
+RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE agentic.runs SET snapshot = NULL, input = 'null', labels = '{}', result = _result[i]::json, error = _error[i]::json,
+        cancellation = _cancellation[i]::json, error_code = _error_code[i]
+    FROM generate_subscripts(_id, 1) AS i WHERE organization_id = _organization_id[i] AND id = _id[i];
+    DELETE FROM agentic.journal WHERE run_id = ANY (_id);
+    DELETE FROM agentic.messages WHERE run_id = ANY (_id);
+    DELETE FROM agentic.waits WHERE run_id = ANY (_id);
+    DELETE FROM agentic.tags WHERE run_id = ANY (_id);
+    DELETE FROM agentic.balances USING generate_subscripts(_id, 1) AS i WHERE organization_id = _organization_id[i] AND account = _id[i]::text;
+    RETURN true;
+END $$;
+
 -- Inserts runs with their first entries. Answers 0 for each inserted, 1 refused, 2 busy.
 -- It has settings of its own, since it also runs inside a host's transaction.
 CREATE FUNCTION agentic.insert_runs(
     _now timestamptz, _organization_id uuid[], _id uuid[], _root_run_id uuid[], _parent_run_id uuid[], _lane text[],
     _definition_id uuid[], _definition_name text[], _kind text[], _snapshot text[], _idempotency_key text[], _source text[],
-    _conversation_id uuid[], _capability text[], _lineage text[], _admission text[], _principal text[], _input text[],
+    _conversation_id uuid[], _labels text[], _capability text[], _lineage text[], _admission text[], _principal text[], _input text[],
     _due_at timestamptz[], _lease_token uuid[], _lease_micros bigint[], _definitions_epoch bigint[], _policy_epoch bigint[],
     _decision text[],
     _status text[], _waiting_on text[], _waiting_ref_id uuid[], _waiting_expires_at timestamptz[], _result text[], _error text[],
@@ -206,11 +246,12 @@ BEGIN
     END LOOP;
     WITH new AS (INSERT INTO agentic.runs (
         organization_id, id, root_run_id, parent_run_id, lane, definition_id, definition_name, kind, snapshot, idempotency_key,
-        source, conversation_id, capability, lineage, admission, principal, input, created_at, due_at, lease_token, leased_until,
+        source, conversation_id, labels, capability, lineage, admission, principal, input, created_at, due_at, lease_token, leased_until,
         status, waiting_on, waiting_ref_id, waiting_expires_at, result, error, cancellation, error_code, partial_reason,
         segment_index, resumed_from_wait, started_at, ended_at)
     SELECT _organization_id[i], _id[i], _root_run_id[i], _parent_run_id[i], _lane[i]::agentic.lane, _definition_id[i],
-        _definition_name[i], _kind[i], _snapshot[i], _idempotency_key[i], _source[i], _conversation_id[i], _capability[i]::json,
+        _definition_name[i], _kind[i], _snapshot[i], _idempotency_key[i], _source[i], _conversation_id[i],
+        coalesce(_labels[i]::json, '{}'), _capability[i]::json,
         _lineage[i]::json, _admission[i]::json, _principal[i]::json, _input[i]::json, _now, _due_at[i], _lease_token[i],
         _now + _lease_micros[i] * interval '1 microsecond', _status[i]::agentic.status, _waiting_on[i], _waiting_ref_id[i],
         _waiting_expires_at[i], _result[i]::json, _error[i]::json, _cancellation[i]::json, _error_code[i], _partial_reason[i],
@@ -223,7 +264,15 @@ BEGIN
             codes[i] := greatest(codes[i], (_id[i] <> ALL (inserted))::integer);
         END LOOP;
     END IF;
-    INSERT INTO agentic.journal (run_id, at, position, decision)
-        SELECT _id[i], _now, 0, _decision[i] FROM generate_subscripts(_id, 1) AS i WHERE codes[i] = 0 AND _decision[i] IS NOT NULL;
+    IF _decision IS NOT NULL THEN
+        INSERT INTO agentic.journal (run_id, at, position, decision)
+            SELECT _id[i], _now, 0, _decision[i] FROM generate_subscripts(_id, 1) AS i WHERE codes[i] = 0 AND _decision[i] IS NOT NULL;
+    END IF;
+    IF _labels IS NOT NULL OR _conversation_id IS NOT NULL THEN
+        INSERT INTO agentic.tags (organization_id, run_id, key, value)
+            SELECT _organization_id[i], _id[i], key, value FROM generate_subscripts(_id, 1) AS i,
+            LATERAL (SELECT * FROM json_each_text(_labels[i]::json) UNION ALL SELECT '', _conversation_id[i]::text) AS tag
+            WHERE codes[i] = 0 AND value IS NOT NULL;
+    END IF;
     RETURN codes;
 END $$;

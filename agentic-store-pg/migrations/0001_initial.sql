@@ -10,7 +10,9 @@ CREATE TABLE agentic.organizations (
     definitions_epoch bigint NOT NULL DEFAULT 0,
     policy_epoch bigint NOT NULL DEFAULT 0,
     policy json NOT NULL DEFAULT '{}',
-    lane_limits json NOT NULL DEFAULT '{}'
+    lane_limits json NOT NULL DEFAULT '{}',
+    triggers json NOT NULL DEFAULT '[]',
+    listens json NOT NULL DEFAULT '[]'
 );
 
 CREATE TABLE agentic.definitions (
@@ -59,6 +61,7 @@ CREATE TABLE agentic.snapshots (
     definition_id uuid NOT NULL,
     kind text NOT NULL CHECK (kind IN ('agent', 'workflow')),
     document json NOT NULL,
+    put_at timestamptz NOT NULL,
     PRIMARY KEY (organization_id, digest, definition_id, kind),
     FOREIGN KEY (organization_id, definition_id, kind) REFERENCES agentic.definitions (organization_id, id, kind)
 );
@@ -103,10 +106,12 @@ CREATE TABLE agentic.runs (
     definition_id uuid NOT NULL,
     definition_name text NOT NULL,
     kind text NOT NULL,
-    snapshot text COLLATE "C" NOT NULL,
+    -- Null once the run is purged.
+    snapshot text COLLATE "C",
     idempotency_key text COLLATE "C" NOT NULL,
     source text NOT NULL,
     conversation_id uuid,
+    labels json NOT NULL,
     capability json,
     lineage json,
     admission json NOT NULL,
@@ -129,7 +134,23 @@ CREATE UNIQUE INDEX runs_start_key ON agentic.runs (idempotency_key, organizatio
 CREATE INDEX runs_by_tree ON agentic.runs (root_run_id, id) WHERE parent_run_id IS NOT NULL;
 CREATE INDEX runs_by_lane ON agentic.runs (lane, organization_id, due_at, id) WHERE due_at IS NOT NULL AND leased_until IS NULL;
 CREATE INDEX runs_by_due_time ON agentic.runs (due_at) WHERE due_at IS NOT NULL AND leased_until IS NULL;
-CREATE INDEX runs_leased ON agentic.runs (leased_until) WHERE leased_until IS NOT NULL;
+CREATE INDEX runs_by_status ON agentic.runs (organization_id, status, id) WHERE leased_until IS NULL AND snapshot IS NOT NULL;
+-- Every reader scans all of it. A random key sends new entries to every page, which clears out that
+-- page's dead ones, so it stays small between vacuums.
+CREATE INDEX runs_leased ON agentic.runs (uuid_hash(id)) WHERE leased_until IS NOT NULL;
+-- Each run leaves dead entries at the head of the queue, however large the table has grown.
+ALTER TABLE agentic.runs SET (autovacuum_vacuum_scale_factor = 0.02);
+
+-- A run's labels, and under the empty key its conversation.
+CREATE TABLE agentic.tags (
+    organization_id uuid NOT NULL,
+    run_id uuid NOT NULL,
+    key text COLLATE "C" NOT NULL,
+    value text COLLATE "C" NOT NULL,
+    PRIMARY KEY (run_id, key),
+    FOREIGN KEY (organization_id, run_id) REFERENCES agentic.runs
+);
+CREATE INDEX tags_by_value ON agentic.tags (organization_id, key, value, run_id) WHERE value <> '';
 
 -- These two are written only under their run's lock, and read only through their run's row. They keep
 -- no copy of the organization, so none can be wrong, and a step pays for no foreign key.
@@ -168,20 +189,42 @@ CREATE INDEX waits_inbox ON agentic.waits (organization_id, id) WHERE open AND t
 CREATE TABLE agentic.events (
     organization_id uuid NOT NULL,
     at timestamptz NOT NULL,
-    delivered boolean NOT NULL DEFAULT false,
     id text COLLATE "C" NOT NULL,
-    document json NOT NULL,
+    -- Once the event is delivered it has topics, and no document, since nothing reads that again.
+    document json,
+    topics text[],
     PRIMARY KEY (organization_id, id)
 );
-CREATE INDEX events_undelivered ON agentic.events (at, organization_id, id) WHERE NOT delivered;
+CREATE INDEX events_undelivered ON agentic.events (at, organization_id, id) WHERE document IS NOT NULL;
+CREATE INDEX events_by_age ON agentic.events (organization_id, at, id) WHERE document IS NULL;
 
 CREATE TABLE agentic.event_topics (
     organization_id uuid NOT NULL,
     at timestamptz NOT NULL,
     topic text COLLATE "C" NOT NULL,
     event_id text COLLATE "C" NOT NULL,
-    PRIMARY KEY (organization_id, topic, at, event_id),
-    FOREIGN KEY (organization_id, event_id) REFERENCES agentic.events
+    PRIMARY KEY (organization_id, topic, at, event_id)
+);
+
+CREATE TABLE agentic.chores (
+    id uuid PRIMARY KEY,
+    due_at timestamptz NOT NULL,
+    document json NOT NULL
+);
+CREATE INDEX chores_by_due_time ON agentic.chores (due_at, id) WHERE due_at > '-infinity';
+
+-- Cost is in millionths of a cent.
+CREATE TABLE agentic.usage (
+    organization_id uuid NOT NULL,
+    run_id uuid NOT NULL,
+    cost bigint NOT NULL,
+    input_tokens bigint NOT NULL,
+    output_tokens bigint NOT NULL,
+    day date NOT NULL,
+    model text NOT NULL,
+    definition text NOT NULL,
+    PRIMARY KEY (organization_id, day, run_id, model),
+    FOREIGN KEY (organization_id, run_id) REFERENCES agentic.runs
 );
 
 -- In millionths of a cent. An account is a root run's id, or a date.
@@ -202,6 +245,14 @@ CREATE TABLE agentic.rulings (
     FOREIGN KEY (organization_id, run_id) REFERENCES agentic.runs
 );
 
+-- The default compression takes several times as long as the rest of a large step.
+DO $$ BEGIN
+    ALTER TABLE agentic.journal ALTER record SET COMPRESSION lz4, ALTER decision SET COMPRESSION lz4;
+    ALTER TABLE agentic.messages ALTER document SET COMPRESSION lz4;
+    ALTER TABLE agentic.runs ALTER input SET COMPRESSION lz4, ALTER result SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN
+END $$;
+
 -- The rules that read a second row, or a row's past, and so cannot be checks.
 
 CREATE FUNCTION agentic.refuse() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -210,8 +261,12 @@ BEGIN
 END $$;
 
 CREATE TRIGGER runs_frozen_columns
-    BEFORE UPDATE OF organization_id, id, root_run_id, parent_run_id, lineage, definition_id, kind, snapshot, idempotency_key, principal
+    BEFORE UPDATE OF organization_id, id, root_run_id, parent_run_id, lineage, definition_id, kind, idempotency_key, principal
     ON agentic.runs FOR EACH ROW EXECUTE FUNCTION agentic.refuse('a run''s identity, tree, definition and authority never change');
+
+CREATE TRIGGER runs_frozen_snapshot BEFORE UPDATE OF snapshot ON agentic.runs
+    FOR EACH ROW WHEN (NEW.snapshot IS NOT NULL OR OLD.ended_at IS NULL)
+    EXECUTE FUNCTION agentic.refuse('a run keeps its snapshot until it has ended and is purged');
 
 CREATE TRIGGER runs_stay_ended AFTER UPDATE OF status ON agentic.runs
     FOR EACH ROW WHEN (OLD.ended_at IS NOT NULL AND NEW.status <> OLD.status)

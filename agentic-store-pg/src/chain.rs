@@ -5,6 +5,7 @@ use std::fmt::Write as _;
 
 use agentic_core::journal::Facts;
 use agentic_core::json::text;
+use agentic_core::run::LifecycleRow;
 use agentic_core::store::{Lock, Writes};
 
 use crate::columns::{Args, json, time};
@@ -77,7 +78,19 @@ impl Chain {
 
     /// Every write but the marking of events as delivered, which a new one does not need.
     pub fn save(&mut self, writes: &Writes) {
-        let Writes { slots, entries, messages, waits, balances, delivered, rulings } = writes;
+        let Writes {
+            slots,
+            entries,
+            messages,
+            waits,
+            balances,
+            delivered,
+            rulings,
+            spends,
+            chores,
+            done,
+            erased,
+        } = writes;
         self.over(slots, "save_slots(", |args, slots| {
             args.keys(slots.iter().map(|it| it.key))
                 .column(slots, |it| it.cost_cents.to_string())
@@ -128,6 +141,27 @@ impl Chain {
                 .column(rulings, |it| it.id)
                 .column(rulings, |it| Some(it.run_id?.0))
                 .column(rulings, text)
+        });
+        self.over(spends, "add_usage(", |args, spends| {
+            args.keys(spends.iter().map(|it| it.0))
+                .column(spends, |(_, it)| it.day)
+                .column(spends, |(_, it)| it.model.as_str())
+                .column(spends, |(_, it)| it.definition.as_str())
+                .column(spends, |(_, it)| it.spent.cost_cents.as_microcents().cast_signed())
+                .column(spends, |(_, it)| it.spent.input_tokens.cast_signed())
+                .column(spends, |(_, it)| it.spent.output_tokens.cast_signed())
+        });
+        self.over(chores, "save_chores(", |args, chores| {
+            args.column(chores, |it| it.id).column(chores, |it| time(it.due_at)).column(chores, text)
+        });
+        self.over(done, "delete_chores(", |args, done| args.one(done));
+        self.over(erased, "erase_runs(", |args, erased| {
+            let endings = &Vec::from_iter(erased.iter().map(|it| LifecycleRow::from(it.1.clone())));
+            args.keys(erased.iter().map(|it| it.0))
+                .sparse(endings, |it| json(&it.result))
+                .sparse(endings, |it| json(&it.error))
+                .sparse(endings, |it| json(&it.cancellation))
+                .sparse(endings, |it| it.error_code.as_deref())
         });
     }
 }

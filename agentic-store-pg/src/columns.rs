@@ -6,7 +6,7 @@ use agentic_core::funds::{Account, Balance};
 use agentic_core::json::text;
 use agentic_core::run::{Lifecycle, LifecycleRow, RunKey};
 use agentic_core::store::{Insertion, Start};
-use agentic_core::{OrganizationId, Timestamp, Word};
+use agentic_core::{Digest, OrganizationId, Timestamp, Word};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::error::BoxDynError;
@@ -23,6 +23,11 @@ pub(crate) fn micros(duration: Duration) -> i64 {
 
 pub(crate) fn json(value: &Option<impl Serialize>) -> Option<String> {
     value.as_ref().map(text)
+}
+
+/// One text for a list, since a column cannot hold lists of different lengths.
+pub(crate) fn words(digests: &[Digest]) -> String {
+    Vec::from_iter(digests.iter().map(Digest::to_string)).join(" ")
 }
 
 /// Reads the answer of the function `insert_runs`.
@@ -119,6 +124,7 @@ impl Args {
             .column(runs(), |run| String::from(run.idempotency_key))
             .column(runs(), |run| run.source.as_str())
             .sparse(runs(), |run| run.conversation_id)
+            .sparse(runs(), |run| (!run.labels.is_empty()).then(|| text(&run.labels)))
             .sparse(runs(), |run| json(&run.capability))
             .sparse(runs(), |run| json(&run.lineage))
             .column(runs(), |run| text(&run.admission))

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use agentic_core::definition::Definition;
 use agentic_core::json::{canonical, text};
 use agentic_core::snapshot::Frozen;
-use agentic_core::store::{Change, DefinitionFilter, DefinitionStore, Epochs, Referrer, Session, StoreError};
+use agentic_core::store::{
+    Change, DefinitionFilter, DefinitionStore, Epochs, Referrer, Session, StoreError, Writes,
+};
+use agentic_core::trigger::StoredTrigger;
 use agentic_core::{DefinitionId, Digest, OrganizationId, Timestamp, Word};
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -41,6 +44,16 @@ impl DefinitionStore for PgStore {
             .await?
             .pop()
             .unwrap_or((json!({}), 0)))
+    }
+
+    async fn triggers(&self, organization: OrganizationId) -> Result<Vec<StoredTrigger>, StoreError> {
+        let sql = "SELECT triggers::text FROM agentic.organizations WHERE id = $1";
+        Ok(Connection::begin(self)
+            .await?
+            .documents(sql, Args::new().one(organization.0))
+            .await?
+            .pop()
+            .unwrap_or_default())
     }
 
     async fn definitions(
@@ -96,14 +109,16 @@ impl DefinitionStore for PgStore {
             .execute("INSERT INTO agentic.organizations (id) VALUES ($1) ON CONFLICT DO NOTHING", of())
             .await?;
         let sql = "UPDATE agentic.organizations
-            SET definitions_epoch = $4, policy_epoch = $5, policy = coalesce($6::json, policy), lane_limits = coalesce($7::json, lane_limits)
+            SET definitions_epoch = $4, policy_epoch = $5, policy = coalesce($6::json, policy), lane_limits = coalesce($7::json, lane_limits),
+                triggers = coalesce($8::json, triggers), listens = coalesce($9::json, listens)
             WHERE id = $1 AND definitions_epoch = $2 AND policy_epoch = $3 RETURNING true";
         let (seen, next) = (change.expected, change.next_epochs());
         let epochs = of().one(seen.definitions).one(seen.policy).one(next.definitions).one(next.policy);
-        if writer.execute(sql, epochs.one(json(&change.policy)).one(json(&change.lane_limits()))).await? == 0
-        {
+        let terms = epochs.one(json(&change.policy)).one(json(&change.lane_limits()));
+        if writer.execute(sql, terms.one(json(&change.triggers)).one(json(&change.listens()))).await? == 0 {
             return Ok(false);
         }
+        writer.save(&Writes { chores: change.chores.clone(), ..Writes::default() }).await?;
 
         // An executor steps down before its successor steps up, since only one may be active at any instant.
         let mut rows: Vec<_> = change.put.iter().collect();
@@ -150,7 +165,8 @@ impl DefinitionStore for PgStore {
     ) -> Result<(), StoreError> {
         let sql = "WITH shapes AS (
                 INSERT INTO agentic.event_shapes SELECT $1, * FROM unnest($6, $7, $8::json[]) ORDER BY 2, 3 ON CONFLICT DO NOTHING)
-            INSERT INTO agentic.snapshots SELECT $1, * FROM unnest($2, $3, $4, $5::json[]) ORDER BY 2 ON CONFLICT DO NOTHING";
+            INSERT INTO agentic.snapshots SELECT $1, *, coalesce($9, now()) FROM unnest($2, $3, $4, $5::json[]) ORDER BY 2
+            ON CONFLICT (organization_id, digest, definition_id, kind) DO UPDATE SET put_at = excluded.put_at";
         let shapes = || snapshots.iter().flat_map(|it| &it.shapes);
         let args = (Args::new().one(organization.0))
             .column(snapshots, |it| String::from(it.digest))
@@ -159,7 +175,8 @@ impl DefinitionStore for PgStore {
             .column(snapshots, |it| &*it.text)
             .column(shapes(), |it| it.event_type.as_str())
             .column(shapes(), |it| String::from(Digest::of(text(it))))
-            .column(shapes(), text);
+            .column(shapes(), text)
+            .one(self.manual_time().map(time));
         let mut writer = Connection::begin(self).await?;
         writer.execute(sql, args).await?;
         writer.finish().await

@@ -18,9 +18,11 @@ mod connection;
 mod definitions;
 mod guess;
 mod hints;
+mod list;
 mod memo;
 mod session;
 mod setup;
+mod upkeep;
 mod warm;
 
 use std::sync::Arc;

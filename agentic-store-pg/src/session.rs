@@ -22,7 +22,7 @@ use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
 use crate::chain::Chain;
-use crate::columns::{Args, insertions, time};
+use crate::columns::{Args, insertions, time, words};
 use crate::connection::{Connection, fault};
 
 type Result<T> = std::result::Result<T, StoreError>;
@@ -31,13 +31,9 @@ const SLOT: &str = "SELECT xmin AS version, organization_id, id, parent_run_id, 
     takeovers, messages, must_read, status, waiting_on, waiting_ref_id, waiting_expires_at, result, error, cancellation, segment_index,
     resumed_from_wait, started_at, ended_at FROM agentic.runs";
 
-const SUMMARY: &str =
-    "SELECT id, parent_run_id, admission, definition_id, definition_name, status, waiting_on, error_code,
-    partial_reason, cost_cents, created_at, started_at, ended_at FROM agentic.runs";
-
 const SCHEDULED: &str = "due_at IS NOT NULL AND leased_until IS NULL";
 
-fn of(organization: OrganizationId) -> Args {
+pub(crate) fn of(organization: OrganizationId) -> Args {
     Args::new().one(organization.0)
 }
 
@@ -73,11 +69,11 @@ impl Session for Connection<'_> {
         &mut self,
         organizations: &[OrganizationId],
     ) -> Result<BTreeMap<OrganizationId, Tenant>> {
-        let sql = "SELECT json_build_array(id, definitions_epoch, policy_epoch, lane_limits)::text FROM agentic.organizations WHERE id = ANY ($1)";
+        let sql = "SELECT json_build_array(id, definitions_epoch, policy_epoch, lane_limits, listens)::text FROM agentic.organizations WHERE id = ANY ($1)";
         let rows = self.documents(sql, Args::new().column(organizations, |id| id.0)).await?.into_iter();
-        let tenant = |(id, definitions, policy, lane_limits)| {
-            let tenant = Tenant { epochs: Epochs { definitions, policy }, lane_limits };
-            self.store.memo.lock().tenants.put(id, tenant);
+        let tenant = |(id, definitions, policy, lane_limits, listens)| {
+            let tenant = Tenant { epochs: Epochs { definitions, policy }, lane_limits, listens };
+            self.store.memo.lock().tenants.put(id, tenant.clone());
             (id, tenant)
         };
         Ok(rows.map(tenant).collect())
@@ -97,22 +93,10 @@ impl Session for Connection<'_> {
     async fn list_runs(
         &mut self,
         organization: OrganizationId,
-        filter: RunFilter,
+        filter: &RunFilter,
         limit: usize,
     ) -> Result<Vec<RunSummary>> {
-        let tree = if filter.below.is_some() {
-            "root_run_id = $5 AND parent_run_id IS NOT NULL AND (organization_id = $1) IS TRUE"
-        } else {
-            "organization_id = $1 AND $5 IS NULL"
-        };
-        let sql = format!(
-            "SELECT to_json(r)::text FROM ({SUMMARY} WHERE id < $2 AND ($3 IS NULL OR status = $3::agentic.status)
-             AND (NOT $4 OR parent_run_id IS NULL) AND {tree} ORDER BY id DESC LIMIT $6) AS r"
-        );
-        let args = of(organization)
-            .one(filter.before.map_or(Uuid::max(), |id| id.0))
-            .one(filter.status.map(Word::as_str));
-        self.documents(&sql, args.one(filter.roots).one(filter.below.map(|id| id.0)).one(count(limit))).await
+        self.list(organization, filter, limit).await
     }
 
     async fn journals(&mut self, from: &[(RunKey, u32)]) -> Result<Vec<Vec<Entry>>> {
@@ -221,7 +205,7 @@ impl Session for Connection<'_> {
     }
 
     async fn undelivered_events(&mut self, limit: usize) -> Result<Vec<Event>> {
-        let sql = "SELECT document::text FROM agentic.events WHERE NOT delivered ORDER BY at, organization_id, id LIMIT $1";
+        let sql = "SELECT document::text FROM agentic.events WHERE document IS NOT NULL ORDER BY at, organization_id, id LIMIT $1";
         self.documents(sql, Args::new().one(count(limit))).await
     }
 
@@ -235,12 +219,14 @@ impl Session for Connection<'_> {
                 args.one(root.organization.0).one(root.id.0),
             ),
         };
+        let of_all = tree.is_none();
         let sql = format!(
             "SELECT json_build_object(
                 'next_expiry', min(leased_until),
                 'nudged', coalesce(json_agg(json_build_object('organization_id', organization_id, 'id', id)) FILTER (WHERE due_at IS NOT NULL), '[]'),
                 'next_due', (SELECT min(due_at) FROM {runs} WHERE {SCHEDULED}),
-                'undelivered', EXISTS (SELECT FROM agentic.events WHERE NOT delivered),
+                'undelivered', EXISTS (SELECT FROM agentic.events WHERE document IS NOT NULL),
+                'next_chore', (SELECT min(due_at) FROM agentic.chores WHERE due_at > '-infinity' AND {of_all}),
                 'now', coalesce($1, clock_timestamp()))::text
              FROM {runs} WHERE leased_until IS NOT NULL"
         );
@@ -309,7 +295,7 @@ impl Session for Connection<'_> {
             }
             SlotFilter::Expired { now, limit, tree } => (
                 format!(
-                    "({SLOT} WHERE leased_until <= $1 AND root_run_id = coalesce($2, root_run_id)
+                    "({SLOT} WHERE leased_until IS NOT NULL AND leased_until <= $1 AND root_run_id = coalesce($2, root_run_id)
                       ORDER BY takeovers, id LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED)"
                 ),
                 Args::new().one(time(now)).one(tree.map(|root| root.id.0)).one(count(limit)),
@@ -366,7 +352,9 @@ impl Session for Connection<'_> {
     async fn save(&mut self, writes: &Writes) -> Result<()> {
         let mut chain = self.store.chain();
         chain.over(&writes.delivered, "mark_delivered(", |args, events| {
-            args.column(events, |(it, _)| it.organization_id.0).column(events, |(it, _)| it.id.as_str())
+            args.column(events, |(it, _)| it.organization_id.0)
+                .column(events, |(it, _)| it.id.as_str())
+                .column(events, |(_, topics)| words(topics))
         });
         chain.save(writes);
         self.written.add(writes);

@@ -6,7 +6,9 @@ CREATE TABLE organizations (
     definitions_epoch INTEGER NOT NULL DEFAULT 0,
     policy_epoch INTEGER NOT NULL DEFAULT 0,
     policy TEXT NOT NULL DEFAULT '{}',
-    lane_limits TEXT NOT NULL DEFAULT '{}'
+    lane_limits TEXT NOT NULL DEFAULT '{}',
+    triggers TEXT NOT NULL DEFAULT '[]',
+    listens TEXT NOT NULL DEFAULT '[]'
 ) STRICT;
 
 CREATE TABLE definitions (
@@ -33,6 +35,7 @@ CREATE INDEX definition_links_from ON definition_links (organization_id, id);
 CREATE TABLE snapshots (
     organization_id TEXT NOT NULL,
     digest TEXT NOT NULL,
+    put_at INTEGER NOT NULL,
     document TEXT NOT NULL,
     PRIMARY KEY (organization_id, digest)
 ) STRICT;
@@ -52,6 +55,8 @@ CREATE TABLE runs (
     idempotency_key TEXT NOT NULL,
     -- 0 for interactive and 1 for batch, which is the order of claims.
     lane INTEGER NOT NULL,
+    -- Null once the run is purged.
+    snapshot TEXT,
     status TEXT,
     due_at INTEGER,
     lease_token TEXT,
@@ -64,9 +69,19 @@ CREATE TABLE runs (
     UNIQUE (organization_id, idempotency_key)
 ) STRICT;
 CREATE INDEX runs_by_tree ON runs (organization_id, root_run_id, id);
+CREATE INDEX runs_by_status ON runs (organization_id, status, id) WHERE snapshot IS NOT NULL;
 CREATE INDEX runs_by_lane ON runs (lane, organization_id, due_at, id) WHERE due_at IS NOT NULL AND leased_until IS NULL;
 CREATE INDEX runs_by_due_time ON runs (due_at) WHERE due_at IS NOT NULL AND leased_until IS NULL;
 CREATE INDEX runs_leased ON runs (leased_until) WHERE leased_until IS NOT NULL;
+
+CREATE TABLE tags (
+    organization_id TEXT NOT NULL,
+    run_id TEXT NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (run_id, key)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX tags_by_value ON tags (organization_id, key, value, run_id);
 
 CREATE TABLE journal (
     organization_id TEXT NOT NULL,
@@ -107,18 +122,41 @@ CREATE TABLE events (
     organization_id TEXT NOT NULL,
     id TEXT NOT NULL,
     at INTEGER NOT NULL,
-    delivered INTEGER NOT NULL DEFAULT 0,
-    document TEXT NOT NULL,
+    -- Null once the event is delivered, since nothing reads it after that.
+    document TEXT,
     PRIMARY KEY (organization_id, id)
 ) STRICT;
-CREATE INDEX events_undelivered ON events (at, organization_id, id) WHERE NOT delivered;
+CREATE INDEX events_undelivered ON events (at, organization_id, id) WHERE document IS NOT NULL;
+CREATE INDEX events_by_age ON events (organization_id, at, id);
 
 CREATE TABLE event_topics (
     organization_id TEXT NOT NULL,
     topic TEXT NOT NULL,
     at INTEGER NOT NULL,
     event_id TEXT NOT NULL,
-    PRIMARY KEY (organization_id, topic, at, event_id)
+    PRIMARY KEY (organization_id, topic, at, event_id),
+    FOREIGN KEY (organization_id, event_id) REFERENCES events ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+CREATE INDEX event_topics_by_event ON event_topics (organization_id, event_id);
+
+CREATE TABLE chores (
+    id TEXT PRIMARY KEY,
+    due_at INTEGER NOT NULL,
+    document TEXT NOT NULL
+) STRICT;
+CREATE INDEX chores_by_due_time ON chores (due_at, id);
+
+-- Cost is in millionths of a cent.
+CREATE TABLE usage (
+    organization_id TEXT NOT NULL,
+    day TEXT NOT NULL,
+    run_id TEXT NOT NULL,
+    model TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    cost INTEGER NOT NULL,
+    input_tokens INTEGER NOT NULL,
+    output_tokens INTEGER NOT NULL,
+    PRIMARY KEY (organization_id, day, run_id, model)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE balances (

@@ -132,7 +132,7 @@ arguments! {
         => |it| Cell::Text(it.to_string());
     i64 => |it| Cell::Integer(*it);
     u32, bool => |it| Cell::Integer(i64::from(*it));
-    usize => |it| Cell::Integer(i64::try_from(*it).unwrap_or(i64::MAX));
+    usize, u64 => |it| Cell::Integer(i64::try_from(*it).unwrap_or(i64::MAX));
     Lane => |it| Cell::Integer(*it as i64);
     Timestamp => |it| Cell::Integer(it.micros());
     Money => |it| Cell::Integer(it.as_microcents().cast_signed());

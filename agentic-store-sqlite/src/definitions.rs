@@ -8,6 +8,7 @@ use agentic_core::snapshot::Frozen;
 use agentic_core::store::{
     Change, DefinitionFilter, DefinitionStore, Epochs, Referrer, Session, StoreError, decode,
 };
+use agentic_core::trigger::StoredTrigger;
 use agentic_core::{DefinitionId, Digest, OrganizationId, Timestamp};
 use async_trait::async_trait;
 use serde_json::{Value, json};
@@ -25,6 +26,11 @@ impl DefinitionStore for SqliteStore {
         let sql = "SELECT policy, policy_epoch FROM organizations WHERE id = ?";
         let row = Connection::read(self).await?.rows::<(String, i64)>(sql, args![organization]).await?.pop();
         row.map_or(Ok((json!({}), 0)), |(policy, epoch)| Ok((decode(&policy)?, epoch)))
+    }
+
+    async fn triggers(&self, organization: OrganizationId) -> Result<Vec<StoredTrigger>, StoreError> {
+        let sql = "SELECT triggers FROM organizations WHERE id = ?";
+        Ok(Connection::read(self).await?.documents(sql, args![organization]).await?.pop().unwrap_or_default())
     }
 
     async fn definitions(
@@ -60,7 +66,8 @@ impl DefinitionStore for SqliteStore {
         let mut writer = Connection::write(self).await?;
         writer.execute("INSERT OR IGNORE INTO organizations (id) VALUES (?)", args![organization]).await?;
         let sql = "UPDATE organizations
-            SET definitions_epoch = ?, policy_epoch = ?, policy = coalesce(?, policy), lane_limits = coalesce(?, lane_limits)
+            SET definitions_epoch = ?, policy_epoch = ?, policy = coalesce(?, policy), lane_limits = coalesce(?, lane_limits),
+                triggers = coalesce(?, triggers), listens = coalesce(?, listens)
             WHERE id = ? AND definitions_epoch = ? AND policy_epoch = ?";
         let (next, seen) = (change.next_epochs(), change.expected);
         let (policy, lanes) = (change.policy.as_ref().map(text), change.lane_limits().as_ref().map(text));
@@ -72,6 +79,8 @@ impl DefinitionStore for SqliteStore {
                     next.policy,
                     policy,
                     lanes,
+                    change.triggers.as_ref().map(text),
+                    change.listens().as_ref().map(text),
                     organization,
                     seen.definitions,
                     seen.policy
@@ -82,6 +91,7 @@ impl DefinitionStore for SqliteStore {
         {
             return Ok(false);
         }
+        writer.put_chores(&change.chores).await?;
         for it in &change.put {
             let row = args![
                 organization,
@@ -123,8 +133,8 @@ impl DefinitionStore for SqliteStore {
         for it in snapshots {
             writer
                 .execute(
-                    "INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?)",
-                    args![organization, it.digest, &*it.text],
+                    "INSERT INTO snapshots VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET put_at = excluded.put_at",
+                    args![organization, it.digest, self.clock.now(), &*it.text],
                 )
                 .await?;
             for shape in &it.shapes {

@@ -12,7 +12,9 @@
 
 mod connection;
 mod definitions;
+mod list;
 mod session;
+mod upkeep;
 
 use std::{path::Path, sync::Arc, time::Duration};
 
@@ -28,6 +30,8 @@ use connection::{Connection, fault};
 
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_initial.sql")];
 
+const HINT_POLL: Duration = Duration::from_millis(20);
+
 /// The store. Its clones share their connections.
 #[derive(Clone)]
 pub struct SqliteStore {
@@ -35,18 +39,29 @@ pub struct SqliteStore {
     /// SQLite has one writer at a time. Queueing here spares this process SQLite's sleeping retries.
     writer: Arc<Mutex<()>>,
     clock: Arc<dyn Clock>,
+    hints: Arc<Path>,
+    last_hint: Arc<Mutex<Option<Vec<u8>>>>,
 }
 
 impl SqliteStore {
     /// Opens the file, creating it and its tables if need be. One from a newer release is refused.
     pub async fn open(path: impl AsRef<Path>) -> Result<Self, StoreError> {
+        let hints = path.as_ref().with_added_extension("hint").into();
         let options = (SqliteConnectOptions::new().filename(path).create_if_missing(true))
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full)
+            // What a purge deletes must not stay in the file's free pages.
+            .pragma("secure_delete", "on")
             .busy_timeout(Duration::from_secs(30));
         let pool =
             SqlitePoolOptions::new().max_connections(4).test_before_acquire(false).connect_lazy_with(options);
-        let store = Self { pool, writer: Arc::default(), clock: Arc::new(chrono::Utc::now) };
+        let store = Self {
+            pool,
+            writer: Arc::default(),
+            clock: Arc::new(chrono::Utc::now),
+            hints,
+            last_hint: Arc::default(),
+        };
         // Turning a new file to WAL ignores the busy timeout, so processes that create it at once can collide.
         for _ in 0..50 {
             match store.pool.acquire().await {
@@ -85,6 +100,22 @@ impl RunStore for SqliteStore {
 
     async fn begin(&self) -> Result<Box<dyn Session + '_>, StoreError> {
         Ok(Box::new(Connection::write(self).await?))
+    }
+
+    async fn notify(&self) {
+        let _ = std::fs::write(&*self.hints, uuid::Uuid::now_v7().as_bytes());
+    }
+
+    /// SQLite tells nobody of a write, so a hint is a change to a small file beside the store.
+    async fn notified(&self) {
+        let mut last = self.last_hint.lock().await;
+        loop {
+            tokio::time::sleep(HINT_POLL).await;
+            let hint = std::fs::read(&*self.hints).ok();
+            if hint != std::mem::replace(&mut *last, hint.clone()) {
+                return;
+            }
+        }
     }
 }
 

@@ -7,13 +7,14 @@ use agentic_core::funds::{Account, Balance};
 use agentic_core::journal::{Entry, Facts};
 use agentic_core::json::text;
 use agentic_core::policy::Ruling;
-use agentic_core::run::{Lane, LifecycleRow, Run, RunKey, RunSummary};
+use agentic_core::run::{Lane, LifecycleRow, Run, RunKey, RunSummary, tags};
 use agentic_core::store::{
     Backlog, Epochs, Insertion, LaneKey, Lock, RunFilter, Session, Slot, SlotFilter, Start, StoreError,
     Tenant, WaitFilter, Writes, decode, plan,
 };
+use agentic_core::usage::{Spend, Spent};
 use agentic_core::wait::{Message, Wait};
-use agentic_core::{Digest, Money, OrganizationId, RunId, Timestamp, Word};
+use agentic_core::{Digest, Money, OrganizationId, Timestamp, Word};
 use async_trait::async_trait;
 use serde_json::json;
 use uuid::Uuid;
@@ -72,12 +73,12 @@ impl Session for Connection<'_> {
         &mut self,
         organizations: &[OrganizationId],
     ) -> Result<BTreeMap<OrganizationId, Tenant>> {
-        let sql = "SELECT json_array(id, definitions_epoch, policy_epoch, json(lane_limits))
+        let sql = "SELECT json_array(id, definitions_epoch, policy_epoch, json(lane_limits), json(listens))
             FROM organizations WHERE id IN (SELECT value FROM json_each(?))";
         let rows = self.documents(sql, args![text(organizations)]).await?.into_iter();
         Ok(rows
-            .map(|(id, definitions, policy, lane_limits)| {
-                (id, Tenant { epochs: Epochs { definitions, policy }, lane_limits })
+            .map(|(id, definitions, policy, lane_limits, listens)| {
+                (id, Tenant { epochs: Epochs { definitions, policy }, lane_limits, listens })
             })
             .collect())
     }
@@ -96,22 +97,10 @@ impl Session for Connection<'_> {
     async fn list_runs(
         &mut self,
         organization: OrganizationId,
-        filter: RunFilter,
+        filter: &RunFilter,
         limit: usize,
     ) -> Result<Vec<RunSummary>> {
-        macro_rules! list {
-            ($tree:literal) => {
-                concat!(
-                    "SELECT summary FROM runs WHERE organization_id = ?1 AND id < ?2 AND status = coalesce(?3, status)
-                     AND (NOT ?4 OR id = root_run_id) AND ", $tree, " ORDER BY id DESC LIMIT ?6"
-                )
-            };
-        }
-        let sql =
-            if filter.below.is_some() { list!("root_run_id = ?5 AND id <> ?5") } else { list!("?5 IS NULL") };
-        let before = filter.before.unwrap_or(RunId(Uuid::max()));
-        self.documents(sql, args![organization, before, filter.status, filter.roots, filter.below, limit])
-            .await
+        self.list(organization, filter, limit).await
     }
 
     async fn journals(&mut self, from: &[(RunKey, u32)]) -> Result<Vec<Vec<Entry>>> {
@@ -211,7 +200,7 @@ impl Session for Connection<'_> {
 
     async fn undelivered_events(&mut self, limit: usize) -> Result<Vec<Event>> {
         self.documents(
-            "SELECT document FROM events WHERE NOT delivered ORDER BY at, organization_id, id LIMIT ?",
+            "SELECT document FROM events WHERE document IS NOT NULL ORDER BY at, organization_id, id LIMIT ?",
             args![limit],
         )
         .await
@@ -225,7 +214,7 @@ impl Session for Connection<'_> {
                      (SELECT min(due_at) FROM runs WHERE due_at IS NOT NULL AND leased_until IS NULL AND ", $scope, "),
                      (SELECT json_group_array(json_object('organization_id', organization_id, 'id', id)) FROM runs INDEXED BY runs_leased
                       WHERE leased_until IS NOT NULL AND due_at IS NOT NULL AND ", $scope, "),
-                     EXISTS (SELECT 1 FROM events WHERE NOT delivered)"
+                     EXISTS (SELECT 1 FROM events WHERE document IS NOT NULL), (SELECT min(due_at) FROM chores)"
                 )
             };
         }
@@ -236,7 +225,7 @@ impl Session for Connection<'_> {
             None => (backlog!("true"), args![]),
         };
         let row = self
-            .rows::<(Option<i64>, Option<i64>, String, bool)>(sql, arguments)
+            .rows::<(Option<i64>, Option<i64>, String, bool, Option<i64>)>(sql, arguments)
             .await?
             .pop()
             .unwrap_or_default();
@@ -244,6 +233,7 @@ impl Session for Connection<'_> {
         Ok(Backlog {
             next_expiry,
             next_due,
+            next_chore: row.4.filter(|_| tree.is_none()).map(Timestamp::from_micros),
             nudged: decode(&row.2)?,
             undelivered: row.3,
             now: self.clock.now(),
@@ -323,8 +313,8 @@ impl Session for Connection<'_> {
     }
 
     async fn insert_runs(&mut self, starts: &[&Start], now: Timestamp) -> Result<Vec<Insertion>> {
-        let sql = "INSERT INTO runs (organization_id, id, root_run_id, idempotency_key, lane, summary, inserted)
-            SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7 FROM organizations
+        let sql = "INSERT INTO runs (organization_id, id, root_run_id, idempotency_key, lane, summary, inserted, snapshot)
+            SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?10 FROM organizations
             WHERE id = ?1 AND definitions_epoch = coalesce(?8, definitions_epoch) AND policy_epoch = coalesce(?9, policy_epoch)
             ON CONFLICT DO NOTHING";
         let mut insertions = Vec::new();
@@ -340,11 +330,19 @@ impl Session for Connection<'_> {
                 text(&run.summary()),
                 text(run),
                 definitions,
-                policy
+                policy,
+                run.snapshot
             ];
             if self.execute(sql, row).await? == 0 {
                 insertions.push(Insertion::Refused);
                 continue;
+            }
+            for (key, value) in tags(&run.labels, run.conversation_id) {
+                self.execute(
+                    "INSERT INTO tags VALUES (?, ?, ?, ?)",
+                    args![run.organization_id, run.id, key, value],
+                )
+                .await?;
             }
             let (slot, entry) = plan::new_rows(start, now);
             self.save_slot(&slot).await?;
@@ -397,7 +395,7 @@ impl Session for Connection<'_> {
         }
         for (event, topics) in &writes.delivered {
             self.execute(
-                "UPDATE events SET delivered = 1 WHERE organization_id = ? AND id = ?",
+                "UPDATE events SET document = NULL WHERE organization_id = ? AND id = ?",
                 args![event.organization_id, event.id],
             )
             .await?;
@@ -407,6 +405,32 @@ impl Session for Connection<'_> {
         for it in &writes.rulings {
             self.execute("INSERT INTO rulings VALUES (?, ?, ?)", args![it.organization_id, it.id, text(it)])
                 .await?;
+        }
+        for (run, Spend { day, definition, model, spent }) in &writes.spends {
+            let sql = "INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET cost = cost + excluded.cost,
+                input_tokens = input_tokens + excluded.input_tokens, output_tokens = output_tokens + excluded.output_tokens";
+            let Spent { cost_cents, input_tokens, output_tokens } = *spent;
+            self.execute(
+                sql,
+                args![
+                    run.organization,
+                    day.to_string(),
+                    run.id,
+                    *model,
+                    *definition,
+                    cost_cents,
+                    input_tokens,
+                    output_tokens
+                ],
+            )
+            .await?;
+        }
+        self.put_chores(&writes.chores).await?;
+        for &id in &writes.done {
+            self.execute("DELETE FROM chores WHERE id = ?", args![id]).await?;
+        }
+        for (run, ending) in &writes.erased {
+            self.erase(*run, ending).await?;
         }
         Ok(())
     }

@@ -58,6 +58,13 @@ impl TestHost {
         set.unwrap_or_else(|refusal| panic!("{refusal}"));
     }
 
+    /// Replaces the triggers.
+    pub async fn set_triggers(&self, triggers: impl Into<Document>) {
+        let set =
+            self.runtime.definitions().set_triggers(&self.admin, triggers).await.expect("the store answers");
+        set.unwrap_or_else(|refusal| panic!("{refusal}"));
+    }
+
     /// Starts a run, and advances nothing.
     pub async fn start(&self, name: &str, input: Value) -> Run {
         let started =
@@ -92,9 +99,7 @@ impl TestHost {
             }
             let backlog =
                 async { self.store.read().await?.backlog(None).await }.await.expect("the store answers");
-            let timers =
-                backlog.next_due.into_iter().chain(backlog.next_expiry).filter(|&at| at > backlog.now);
-            self.clock.advance_to(timers.fold(end, Ord::min));
+            self.clock.advance_to(backlog.timers().fold(end, Ord::min));
         }
     }
 

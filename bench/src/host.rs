@@ -143,7 +143,7 @@ impl Host {
     pub async fn expect_runs(&self, mut filter: RunFilter, wanted: usize) -> Result<()> {
         let mut found = 0;
         loop {
-            let page = self.runtime.runs(&self.actor, filter, 1000).await??;
+            let page = self.runtime.runs(&self.actor, filter.clone(), 1000).await??;
             (found, filter.before) = (found + page.items.len() as u64, page.next);
             if page.next.is_none() {
                 return expect(Some(found), wanted as u64);

@@ -14,6 +14,7 @@ mod fleet;
 mod host;
 mod method;
 mod postgres;
+mod purge;
 mod shapes;
 mod tools;
 mod volume;
@@ -78,6 +79,8 @@ enum Workload {
     Full,
     /// Ten minutes of `seq10`, with the rate and the stored size every 30 seconds.
     Soak,
+    /// `seq10` alone, and then while another organization's 100,000 runs are purged.
+    Purge,
     /// One agent of 210 turns at a time, on an instant model with a price.
     Turns,
     /// 2,000 agents at once on one worker with as many slots, each in two model calls of 20 seconds.
@@ -106,6 +109,7 @@ async fn measure(workload: Workload, bench: &Bench) -> Result<Value> {
         Workload::Parked => volume::parked(bench).await,
         Workload::Full => volume::full(bench).await,
         Workload::Soak => volume::soak(bench).await,
+        Workload::Purge => purge::purge(bench).await,
         Workload::Turns => agents::turns(bench).await,
         Workload::Agents => agents::crowd(bench).await,
         Workload::Publish => definitions::publish(bench).await,

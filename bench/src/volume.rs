@@ -94,8 +94,9 @@ pub async fn full(bench: &Bench) -> Result<Value> {
         ("list_waiting", with_status(Status::Waiting), 2 * quarter),
         ("list_roots", RunFilter { roots: true, ..RunFilter::default() }, PAGE),
     ] {
-        let list =
-            || async { page_of(host.runtime.runs(&host.actor, filter, PAGE).await??.items.len(), wanted) };
+        let list = || async {
+            page_of(host.runtime.runs(&host.actor, filter.clone(), PAGE).await??.items.len(), wanted)
+        };
         figures[name] = spread(&sample(list, pace.seconds, pace.count(10), samples).await?);
     }
     let inbox =

@@ -9,7 +9,7 @@ use agentic_store_pg::PgStore;
 use agentic_store_sqlite::SqliteStore;
 use agentic_testkit::ManualClock;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, SqliteConnection};
 use tempfile::TempDir;
 
 /// The Postgres to test on. Without one a test fails; none is ever skipped.
@@ -78,7 +78,7 @@ pub struct Database {
     pub clock: ManualClock,
     /// On Postgres: the same store, its pool and its schema.
     pub postgres: Option<(PgStore, PgPool, Schema)>,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Database {
@@ -97,7 +97,29 @@ impl Database {
                 Arc::new(postgres.insert((store, pool, schema)).0.clone())
             }
         };
-        Self { store, clock, postgres, _folder: folder }
+        Self { store, clock, postgres, folder }
+    }
+
+    /// Every row of every table of a SQL store, as text.
+    pub async fn dump(&self) -> String {
+        let (file, mut rows) = (self.folder.path().join("test.db"), Vec::<String>::new());
+        if let Some((_, pool, Schema(schema))) = &self.postgres {
+            let sql = "SELECT query_to_xml(format('TABLE %I.%I', schemaname, tablename), false, false, '')::text FROM pg_tables WHERE schemaname = $1";
+            rows = sqlx::query_scalar(sql).bind(schema).fetch_all(pool).await.unwrap();
+        } else if file.exists() {
+            let mut sqlite = SqliteConnection::connect(file.to_str().unwrap()).await.unwrap();
+            let sql = "SELECT format('SELECT quote(%s) FROM %s', c.name, t.name) FROM pragma_table_list AS t, pragma_table_info(t.name) AS c
+                WHERE t.name NOT LIKE 'sqlite%'";
+            for column in sqlx::query_scalar::<_, String>(sql).fetch_all(&mut sqlite).await.unwrap() {
+                rows.extend(
+                    sqlx::query_scalar::<_, String>(AssertSqlSafe(column))
+                        .fetch_all(&mut sqlite)
+                        .await
+                        .unwrap(),
+                );
+            }
+        }
+        rows.concat()
     }
 }
 

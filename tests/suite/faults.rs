@@ -10,6 +10,7 @@ use agentic_core::store::{
     Batch, Change, DefinitionFilter, DefinitionStore, Epochs, Offer, Receipts, Referrer, RunStore, Session,
     Store, StoreError, Wakes,
 };
+use agentic_core::trigger::StoredTrigger;
 use agentic_core::{DefinitionId, Digest, OrganizationId, Timestamp};
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -97,6 +98,10 @@ impl DefinitionStore for Line {
 
     async fn policy(&self, organization: OrganizationId) -> Result<(Value, i64), StoreError> {
         self.through(Some(&self.policy_down)).await?.policy(organization).await
+    }
+
+    async fn triggers(&self, organization: OrganizationId) -> Result<Vec<StoredTrigger>, StoreError> {
+        self.through(None).await?.triggers(organization).await
     }
 
     async fn definitions(

@@ -4,9 +4,10 @@ mod inbox;
 mod publish;
 mod run;
 mod runs;
+mod upkeep;
 mod work;
 
-use agentic_runtime::{Builder, RunFilter, Runtime, Verdict};
+use agentic_runtime::{Builder, Runtime, Verdict};
 
 use crate::arguments::{Command, Options};
 use crate::outcome::{Failure, Outcome};
@@ -19,9 +20,9 @@ pub async fn dispatch(options: &Options, command: Command) -> Outcome {
         Command::Apply => Signals::listen()?.during(publish::apply(options)).await,
         Command::Run(request) => run::run(options, request).await,
         Command::Work { until_idle } => work::work(options, until_idle).await,
-        Command::Runs { status, roots, before, limit } => {
-            runs::list(options, RunFilter { status, roots, before, below: None }, limit as usize).await
-        }
+        Command::Runs(which) => runs::list(options, which).await,
+        Command::Usage(which) => upkeep::usage(options, which).await,
+        Command::Purge(which) => upkeep::purge(options, which).await,
         Command::Show { run } => runs::show(options, run).await,
         Command::Cancel { run, reason } => runs::cancel(options, run, &reason).await,
         Command::Emit { event_type, data, id } => runs::emit(options, event_type, data.as_deref(), id).await,

@@ -23,7 +23,7 @@ pub async fn apply(options: &Options) -> Outcome {
     let (_, published) = Project::load(options)?.apply().await?;
     if options.json {
         view::json(
-            &json!({"definitions": published.definitions, "policy_changed": published.policy_changed}),
+            &json!({"definitions": published.definitions, "policy_changed": published.policy_changed, "triggers_changed": published.triggers_changed}),
         );
     } else {
         changes(&published).for_each(view::say);
@@ -43,5 +43,6 @@ fn changed(published: &Published) -> impl Iterator<Item = &Applied> {
 pub fn changes(published: &Published) -> impl Iterator<Item = String> {
     let definitions =
         changed(published).map(|it| format!("{} {} {}", it.effect, it.kind, view::plain(&it.name)));
-    definitions.chain(published.policy_changed.then(|| "replaced the policy".into()))
+    (definitions.chain(published.policy_changed.then(|| "replaced the policy".into())))
+        .chain(published.triggers_changed.then(|| "replaced the triggers".into()))
 }

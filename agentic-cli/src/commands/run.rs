@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::time::Duration;
 
 use agentic_runtime::core::diagnostic::nearest;
-use agentic_runtime::{Actor, Follower, Run, Runtime, StartRefusal, Started, Worker};
+use agentic_runtime::{Actor, Follower, Run, Runtime, StartRefusal, StartRequest, Started, Worker};
 use serde_json::json;
 use uuid::Uuid;
 
@@ -28,8 +28,10 @@ pub async fn run(options: &Options, request: arguments::Run) -> Outcome {
     publish::changes(&applied).for_each(view::note);
 
     let (name, key) = (request.name.as_str(), request.key.unwrap_or_else(|| Uuid::now_v7().to_string()));
+    let labelled = |start: StartRequest, (key, value)| start.label(key, value);
+    let start = request.label.into_iter().fold(StartRequest::new(name, input, key), labelled);
     let Started { run, duplicate } =
-        runtime.start(&actor, name, input, key).await?.map_err(|refusal| match refusal {
+        runtime.start_with(&actor, start).await?.map_err(|refusal| match refusal {
             StartRefusal::DefinitionNotFound => {
                 let hint = nearest(name, project.names())
                     .map(|near| format!("; did you mean `{near}`?"))

@@ -7,15 +7,40 @@ use serde_json::json;
 use uuid::Uuid;
 
 use super::{inbox, observer};
-use crate::arguments::Options;
+use crate::arguments::{Options, Runs};
 use crate::outcome::{Exit, Outcome};
 use crate::project::{actor, read_json};
 use crate::view;
 
-pub async fn list(options: &Options, mut filter: RunFilter, limit: usize) -> Outcome {
+pub async fn list(options: &Options, which: Runs) -> Outcome {
+    let Runs {
+        status,
+        roots,
+        definition,
+        error_code,
+        conversation: conversation_id,
+        since,
+        until,
+        before,
+        ..
+    } = which;
+    let (labels, limit, below, after) = (which.label.into_iter().collect(), which.limit as usize, None, None);
+    let mut filter = RunFilter {
+        status,
+        roots,
+        below,
+        labels,
+        definition,
+        error_code,
+        conversation_id,
+        since,
+        until,
+        before,
+        after,
+    };
     let (runtime, actor, mut runs) = (observer(options).await?, actor(options), Vec::new());
     loop {
-        let page = runtime.runs(&actor, filter, limit - runs.len()).await??;
+        let page = runtime.runs(&actor, filter.clone(), limit - runs.len()).await??;
         runs.extend(page.items);
         filter.before = page.next;
         if page.next.is_none() || runs.len() >= limit {
@@ -39,6 +64,13 @@ pub async fn show(options: &Options, id: RunId) -> Outcome {
         let mut document = json!(run);
         document["spans"] = json!(spans);
         view::json(&document);
+    } else if run.is_purged() {
+        view::say(format!(
+            "Run {id} of `{}` was purged. It had {}, at a cost of {}¢.",
+            view::plain(&run.definition_name),
+            run.status(),
+            run.cost
+        ));
     } else {
         let items = inbox::all(&runtime, &actor, Some(run.root_run_id())).await?;
         let lines = [

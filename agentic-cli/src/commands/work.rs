@@ -29,6 +29,9 @@ pub async fn work(options: &Options, until_idle: bool) -> Outcome {
         _ = idle => "idle",
         () = signals.next() => signals.stop(&worker).await.map(|()| "signal")?,
     };
+    if stopped == "idle" {
+        runtime.sweep().await?;
+    }
     let open = inbox::all(&runtime, &actor(options), None).await?.len();
     if open > 0 {
         view::note(format!("The inbox holds {}: see `agentic approvals`.", view::count(open, "item")));

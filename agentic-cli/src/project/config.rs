@@ -27,6 +27,9 @@ pub struct Config {
     server_tools: OnceCell<Vec<Tool>>,
     /// Without one, the stored policy stays as it is.
     pub policy: Option<Value>,
+    /// And without these, the stored triggers.
+    pub triggers: Option<Value>,
+    retention: Option<Duration>,
     lease: Option<Duration>,
     slots: Option<usize>,
     /// Whether every tool, model and server in the file is among those above.
@@ -37,7 +40,7 @@ impl Config {
     pub fn read(document: &Value) -> (Self, Vec<Diagnostic>) {
         let (report, empty) = (Report::default(), json!({}));
         let mut config = Self::default();
-        let keys = ["tools", "models", "mcp_servers", "policy", "worker"];
+        let keys = ["tools", "models", "mcp_servers", "policy", "triggers", "worker"];
         if let Some(map) = report.read(if document.is_null() { &empty } else { document }).mapping(&keys) {
             let [tools, models, servers] = ["tools", "models", "mcp_servers"].map(|key| map.items(key));
             for field in &tools {
@@ -50,10 +53,16 @@ impl Config {
                 && config.servers.len() == servers.len()
                 && map.iter().all(|(key, _)| keys.contains(&key));
             config.policy = map.optional("policy").map(|policy| policy.value.clone());
-            if let Some(worker) =
-                map.optional("worker").and_then(|worker| worker.mapping(&["lease_s", "slots"]))
+            // An empty key takes the last trigger away, as a person who has just deleted it expects.
+            config.triggers =
+                map.get("triggers").map(|it| if it.value.is_null() { json!([]) } else { it.value.clone() });
+            if let Some(worker) = map
+                .optional("worker")
+                .and_then(|worker| worker.mapping(&["lease_s", "slots", "retention_days"]))
             {
                 config.lease = seconds(&worker, "lease_s", 0.1, CALL_SECONDS);
+                let days = worker.optional("retention_days").and_then(|days| days.whole(1..=36_500u64));
+                config.retention = days.map(|days| Duration::from_secs(days * 24 * 3600));
                 config.slots = worker.optional("slots").and_then(|slots| slots.whole(1..=1_000_000));
             }
         }
@@ -84,6 +93,7 @@ impl Config {
             .models
             .iter()
             .fold(builder, |builder, it| builder.model(it.spec.clone(), it.endpoint.clone()));
+        builder = self.retention.into_iter().fold(builder, Builder::retention);
         // Each call is a process, so the command holds fewer runs at once than a Rust host does.
         Ok(self.lease.into_iter().fold(builder.slots(self.slots.unwrap_or(32)), Builder::lease))
     }

@@ -11,7 +11,7 @@ mod tools;
 use std::sync::Arc;
 
 use agentic_runtime::core::diagnostic::{Code, Diagnostic, Subject};
-use agentic_runtime::definitions::{Applied, Refusal};
+use agentic_runtime::definitions::{Applied, Refusal, Settings};
 use agentic_runtime::{Actor, Builder, Document, OrganizationId, Runtime, Store};
 use agentic_store_memory::MemoryStore;
 
@@ -37,6 +37,7 @@ pub fn actor(options: &Options) -> Actor {
 pub struct Published {
     pub definitions: Vec<Applied>,
     pub policy_changed: bool,
+    pub triggers_changed: bool,
 }
 
 pub struct Project<'o> {
@@ -122,19 +123,27 @@ impl<'o> Project<'o> {
             self.check().await?;
         }
         let (store, organization) = (store(self.options).await?, actor(self.options).organization);
-        let (runtime, before) =
-            (self.runtime(store.clone()).await?, store.epochs(organization).await?.0.policy);
-        let definitions = self.publish(&runtime).await?;
-        let policy_changed = store.epochs(organization).await?.0.policy != before;
-        Ok((runtime, Published { definitions, policy_changed }))
+        let settings =
+            async || Outcome::Ok((store.policy(organization).await?.0, store.triggers(organization).await?));
+        let (runtime, before) = (self.runtime(store.clone()).await?, settings().await?);
+        let (definitions, after) = (self.publish(&runtime).await?, settings().await?);
+        Ok((
+            runtime,
+            Published {
+                definitions,
+                policy_changed: after.0 != before.0,
+                triggers_changed: after.1 != before.1,
+            },
+        ))
     }
 
     async fn publish(&mut self, runtime: &Runtime) -> Outcome<Vec<Applied>> {
         let documents: Vec<Document> = self.definitions.iter().map(|file| file.document.clone()).collect();
-        let policy = self.config.policy.as_ref();
+        let settings =
+            Settings { policy: self.config.policy.as_ref(), triggers: self.config.triggers.as_ref() };
         let applied = match runtime
             .definitions()
-            .apply_with_policy(&actor(self.options), &documents, policy)
+            .apply_with(&actor(self.options), &documents, settings)
             .await?
         {
             Ok(applied) => applied,
@@ -166,6 +175,7 @@ impl<'o> Project<'o> {
         match mistake.subject {
             Some(Subject::Document { index, .. }) => Problem::new(mistake, self.definitions.get(index), None),
             Some(Subject::Policy) => Problem::new(mistake, self.config_file.as_ref(), Some("policy")),
+            Some(Subject::Triggers) => Problem::new(mistake, self.config_file.as_ref(), Some("triggers")),
             _ => Problem::new(mistake, None, None),
         }
     }

@@ -47,7 +47,8 @@ impl Problem {
             .into_iter()
             .chain(Some(path.to_string()).filter(|it| !it.is_empty()))
             .collect::<Vec<_>>()
-            .join(".");
+            .join(".")
+            .replacen("triggers.[", "triggers[", 1);
         // People paste a key where its variable's name belongs, or into a URL, so such a line is not quoted.
         let may_be_secret = ["api_key", "bearer_token", "base_url"].iter().any(|key| path.contains(key));
         let (line, column, excerpt) = Default::default();

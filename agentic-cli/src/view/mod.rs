@@ -4,6 +4,7 @@ mod diagnostic;
 mod progress;
 mod runs;
 mod spans;
+mod usage;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -17,6 +18,7 @@ pub use diagnostic::diagnostic;
 pub use progress::{Progress, Stream};
 pub use runs::{inbox_item, run_table, standing};
 pub use spans::span_tree;
+pub use usage::usage_table;
 
 const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default();

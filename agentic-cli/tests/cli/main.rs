@@ -10,3 +10,4 @@ mod edits;
 mod examples;
 mod mistakes;
 mod tools;
+mod upkeep;

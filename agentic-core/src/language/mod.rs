@@ -36,7 +36,8 @@ pub struct Target {
 }
 
 impl Target {
-    pub(crate) fn read(field: &Field<'_>) -> Option<Self> {
+    /// Reads an id or a name.
+    pub fn read(field: &Field<'_>) -> Option<Self> {
         Some(Self { written: field.name()?.to_owned(), path: field.path.clone() })
     }
 

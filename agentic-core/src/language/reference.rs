@@ -12,6 +12,8 @@ pub enum Namespace {
     Workflow,
     /// `principal`, `arguments` and `run`.
     Rule,
+    /// `input`, which is an event's data.
+    Trigger,
 }
 
 /// The value at which a path starts.
@@ -85,7 +87,8 @@ impl Reference {
             return refuse("a position in a list is a segment of its own: `items.0`, not `items[0]`".into());
         }
         let (root, rest) = match (namespace, parts.as_slice()) {
-            (Namespace::Workflow, ["input", rest @ ..]) => (Root::Input, rest),
+            (Namespace::Workflow | Namespace::Trigger, ["input", rest @ ..]) => (Root::Input, rest),
+            (Namespace::Trigger, _) => return refuse("start with `input`, which is the event's data".into()),
             (Namespace::Workflow, ["steps", node, part, rest @ ..]) if let Some(part) = Part::parse(part) => {
                 (Root::Step((*node).into(), part), rest)
             }

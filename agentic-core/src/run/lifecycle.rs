@@ -150,6 +150,29 @@ impl Lifecycle {
     pub const QUEUED: Self =
         Self { state: State::Queued, started_at: None, segment_index: 0, resumed_from_wait: false };
 
+    /// The same ending, with nothing in it that a tool, a model or a person said.
+    #[must_use]
+    pub fn erased(&self) -> Self {
+        let state = match self.state.clone() {
+            State::Succeeded { at, result: RunResult { partial_reason, .. } } => {
+                let (summary, output, refs, truncated) = Default::default();
+                State::Succeeded {
+                    at,
+                    result: RunResult { summary, output, refs, truncated, partial_reason },
+                }
+            }
+            State::Failed { at, error } => State::Failed {
+                at,
+                error: RunError { code: "purged".into(), message: String::new(), ..error },
+            },
+            State::Cancelled { at, cancellation } => {
+                State::Cancelled { at, cancellation: Cancellation { reason: String::new(), ..cancellation } }
+            }
+            live => live,
+        };
+        Self { state, ..*self }
+    }
+
     /// Makes a move. One that is not legal from the current status is no error: it does nothing.
     #[must_use]
     pub fn apply(&self, transition: Transition, now: Timestamp) -> Option<Self> {

@@ -1,6 +1,8 @@
 //! The run record, and the one table of moves that changes its status.
 
 mod ending;
+mod filter;
+mod labels;
 mod lifecycle;
 mod row;
 
@@ -9,6 +11,8 @@ use serde_json::Value;
 use uuid::Uuid;
 
 pub use ending::{Cancellation, ErrorClass, PartialReason, ResourceRef, RunError, RunResult};
+pub use filter::{RunFilter, tags};
+pub use labels::{Labels, read_labels};
 pub use lifecycle::{Lifecycle, State, Status, Transition, Waiting, WaitingOn};
 pub use row::LifecycleRow;
 
@@ -112,6 +116,8 @@ pub struct Run {
     pub lineage: Option<Lineage>,
     /// The host's conversation that it belongs to.
     pub conversation_id: Option<Uuid>,
+    /// Its labels, which are those of its tree.
+    pub labels: Labels,
     /// What it runs.
     pub definition_id: DefinitionId,
     /// The name of what it runs.
@@ -120,7 +126,7 @@ pub struct Run {
     pub kind: Kind,
     /// The capability that it serves.
     pub capability: Option<CapabilityVersion>,
-    /// The hash of its frozen definition.
+    /// The hash of its frozen definition, which is all zeros once it is purged.
     pub snapshot: Digest,
     /// What started it.
     pub source: Source,
@@ -188,6 +194,18 @@ impl Run {
         }
     }
 
+    /// Whether only its tombstone is left.
+    pub fn is_purged(&self) -> bool {
+        self.snapshot == Digest::default()
+    }
+
+    /// Its tombstone: its ids, status, times, cost and start key.
+    #[must_use]
+    pub fn erased(self) -> Self {
+        let (snapshot, labels, input) = Default::default();
+        Self { lifecycle: self.lifecycle.erased(), snapshot, labels, input, ..self }
+    }
+
     /// Its line in a list.
     pub fn summary(&self) -> RunSummary {
         let row = LifecycleRow::from(self.lifecycle.clone());
@@ -197,6 +215,8 @@ impl Run {
             admission: self.admission.clone(),
             definition_id: self.definition_id,
             definition_name: self.definition_name.clone(),
+            conversation_id: self.conversation_id,
+            labels: self.labels.clone(),
             status: row.status,
             waiting_on: row.waiting_on,
             error_code: row.error_code,
@@ -222,6 +242,10 @@ pub struct RunSummary {
     pub definition_id: DefinitionId,
     /// The name of what it runs.
     pub definition_name: String,
+    /// The host's conversation that it belongs to.
+    pub conversation_id: Option<Uuid>,
+    /// Its labels.
+    pub labels: Labels,
     /// Its status.
     pub status: Status,
     /// What it waits for.

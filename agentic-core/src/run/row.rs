@@ -6,8 +6,8 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::{
-    Cancellation, Lane, Lifecycle, Lineage, PartialReason, Run, RunError, RunResult, Source, Stall, State,
-    Status, Waiting, WaitingOn,
+    Cancellation, Labels, Lane, Lifecycle, Lineage, PartialReason, Run, RunError, RunResult, Source, Stall,
+    State, Status, Waiting, WaitingOn,
 };
 use crate::definition::{CapabilityVersion, Kind};
 use crate::policy::Judgement;
@@ -107,11 +107,14 @@ pub(super) struct RunRow {
     parent_run_id: Option<RunId>,
     lineage: Option<Lineage>,
     conversation_id: Option<Uuid>,
+    labels: Labels,
     definition_id: DefinitionId,
     definition_name: String,
     kind: Kind,
     capability: Option<CapabilityVersion>,
-    snapshot: Digest,
+    snapshot: Option<Digest>,
+    #[serde(skip_deserializing)]
+    purged: bool,
     source: Source,
     idempotency_key: Digest,
     lane: Lane,
@@ -130,6 +133,8 @@ impl From<Run> for RunRow {
     fn from(run: Run) -> Self {
         Self {
             id: run.id,
+            purged: run.is_purged(),
+            snapshot: (!run.is_purged()).then_some(run.snapshot),
             organization_id: run.organization_id,
             root_run_id: run.root_run_id(),
             parent_run_id: run.parent_run_id(),
@@ -139,7 +144,7 @@ impl From<Run> for RunRow {
             definition_name: run.definition_name,
             kind: run.kind,
             capability: run.capability,
-            snapshot: run.snapshot,
+            labels: run.labels,
             source: run.source,
             idempotency_key: run.idempotency_key,
             lane: run.lane,
@@ -175,7 +180,8 @@ impl TryFrom<RunRow> for Run {
             definition_name: row.definition_name,
             kind: row.kind,
             capability: row.capability,
-            snapshot: row.snapshot,
+            snapshot: row.snapshot.unwrap_or_default(),
+            labels: row.labels,
             source: row.source,
             idempotency_key: row.idempotency_key,
             lane: row.lane,

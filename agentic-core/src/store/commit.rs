@@ -7,6 +7,7 @@ use crate::funds::{Budget, Settlement};
 use crate::journal::Facts;
 use crate::policy::Ruling;
 use crate::run::{Lifecycle, Run, RunKey, Stall};
+use crate::usage::Spend;
 use crate::wait::Wait;
 use crate::{LeaseToken, Money, RunId, Timestamp, WaitId};
 
@@ -69,6 +70,8 @@ pub struct Commit {
     pub record: Option<Facts>,
     /// The reservations that those calls held.
     pub settled: Vec<Settlement>,
+    /// What they used.
+    pub spends: Vec<Spend>,
     /// How many messages the run has read in all.
     pub messages_read: u32,
     /// Whether the run got further, which resets its count of takeovers.

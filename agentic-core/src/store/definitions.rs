@@ -1,14 +1,16 @@
 //! The storage of what may run: definitions, policy and snapshots.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use async_trait::async_trait;
 use serde_json::Value;
 
 use super::StoreError;
+use crate::chore::Chore;
 use crate::definition::{Definition, DefinitionState, Kind};
 use crate::policy::{LaneLimits, Policy};
 use crate::reader::Report;
+use crate::trigger::StoredTrigger;
 use crate::{DefinitionId, Digest, OrganizationId, Timestamp, snapshot::Frozen};
 
 /// An organization's two counters of change. Both are zero until its first write.
@@ -19,7 +21,7 @@ use crate::{DefinitionId, Digest, OrganizationId, Timestamp, snapshot::Frozen};
 pub struct Epochs {
     /// Moves with every [`Change`].
     pub definitions: i64,
-    /// Moves with every [`Change`] that holds a policy.
+    /// Moves with every [`Change`] that holds a policy or triggers.
     pub policy: i64,
 }
 
@@ -34,6 +36,10 @@ pub struct Change {
     pub delete: Vec<DefinitionId>,
     /// A new policy document.
     pub policy: Option<Value>,
+    /// A new list of triggers.
+    pub triggers: Option<Vec<StoredTrigger>>,
+    /// The first chore of each new schedule.
+    pub chores: Vec<Chore>,
 }
 
 impl Change {
@@ -42,10 +48,19 @@ impl Change {
         Some(Policy::read(&Report::default().read(self.policy.as_ref()?))?.lane_limits)
     }
 
+    /// The types of event that the new triggers listen for, which a store keeps where commits can read them.
+    pub fn listens(&self) -> Option<BTreeSet<String>> {
+        let types = self.triggers.as_ref()?.iter().filter_map(|it| it.config["event_type"].as_str());
+        Some(types.map(String::from).collect())
+    }
+
     /// The organization's epochs once this is written.
     pub fn next_epochs(&self) -> Epochs {
         let Epochs { definitions, policy } = self.expected;
-        Epochs { definitions: definitions + 1, policy: policy + i64::from(self.policy.is_some()) }
+        Epochs {
+            definitions: definitions + 1,
+            policy: policy + i64::from(self.policy.is_some() || self.triggers.is_some()),
+        }
     }
 }
 
@@ -100,6 +115,9 @@ pub trait DefinitionStore: Send + Sync + 'static {
     /// The policy document and its epoch, read together. It is `{}` until one is written.
     async fn policy(&self, organization: OrganizationId) -> Result<(Value, i64), StoreError>;
 
+    /// The triggers.
+    async fn triggers(&self, organization: OrganizationId) -> Result<Vec<StoredTrigger>, StoreError>;
+
     /// The matching definitions, in order of creation time and then id.
     async fn definitions(
         &self,
@@ -118,7 +136,8 @@ pub trait DefinitionStore: Send + Sync + 'static {
     /// ones it writes nothing and answers false, so changes to one organization are serial.
     async fn change(&self, organization: OrganizationId, change: &Change) -> Result<bool, StoreError>;
 
-    /// Stores those of the snapshots and their event shapes that are new, atomically. Their definitions exist.
+    /// Stores those of the snapshots and their event shapes that are new, atomically, and notes the time
+    /// on all of them. Their definitions exist.
     async fn put_snapshots(
         &self,
         organization: OrganizationId,

@@ -9,19 +9,21 @@ mod definitions;
 pub mod plan;
 mod session;
 mod slot;
+mod upkeep;
 mod wakes;
 
 use serde::{Serialize, de::DeserializeOwned};
 
+pub use crate::run::RunFilter;
 pub use commit::{
     Batch, Cleanup, Commit, Decision, Effects, Hold, Lease, Receipt, Receipts, Recorded, Start, StartReceipt,
 };
 pub use definitions::{Change, DefinitionFilter, DefinitionStore, Epochs, Referrer};
 pub use session::{
-    Backlog, CLOCK_SLACK, Insertion, Lock, RunFilter, RunStore, Session, SlotFilter, Tenant, WaitFilter,
-    Writes,
+    Backlog, CLOCK_SLACK, Insertion, Lock, RunStore, Session, SlotFilter, Tenant, WaitFilter, Writes,
 };
 pub use slot::{LaneKey, Slot};
+pub use upkeep::Upkeep;
 pub use wakes::{Leased, Offer, Wakes};
 
 /// Everything that the runtime needs from storage.

@@ -1,17 +1,20 @@
 //! The plain locks, reads and writes from which every operation on runs is built.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::{BTreeMap, BTreeSet};
+use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::{Batch, Epochs, LaneKey, Offer, Receipts, Slot, Start, StoreError, Wakes, plan};
+use super::{Batch, Epochs, LaneKey, Offer, Receipts, Slot, Start, StoreError, Upkeep, Wakes, plan};
+use crate::chore::Chore;
 use crate::event::{Event, Shape};
 use crate::funds::{Account, Balance};
 use crate::journal::Entry;
 use crate::policy::{LaneLimits, Ruling};
-use crate::run::{Run, RunKey, RunSummary, Status};
+use crate::run::{Lifecycle, Run, RunFilter, RunKey, RunSummary};
+use crate::usage::Spend;
 use crate::wait::{Message, Wait};
 use crate::{Digest, LeaseToken, OrganizationId, RunId, Timestamp, WaitId};
 
@@ -70,12 +73,14 @@ pub enum Lock {
 }
 
 /// An organization's row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tenant {
     /// Its epochs.
     pub epochs: Epochs,
     /// The lane limits of its policy.
     pub lane_limits: LaneLimits,
+    /// The types of event that its triggers listen for.
+    pub listens: Arc<BTreeSet<String>>,
 }
 
 /// Which slots to lock.
@@ -103,19 +108,6 @@ pub enum SlotFilter<'a> {
         /// Only the tree with this root.
         tree: Option<RunKey>,
     },
-}
-
-/// Which runs to list. Every field that is set must match.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct RunFilter {
-    /// Only this status.
-    pub status: Option<Status>,
-    /// Only those with no parent.
-    pub roots: bool,
-    /// Only the descendants of this root.
-    pub below: Option<RunId>,
-    /// Only those older than this one.
-    pub before: Option<RunId>,
 }
 
 /// Which waits to read.
@@ -158,12 +150,21 @@ pub struct Backlog {
     pub next_expiry: Option<Timestamp>,
     /// When the first run with no lease is due.
     pub next_due: Option<Timestamp>,
+    /// When the first chore is due. A tree has none.
+    pub next_chore: Option<Timestamp>,
     /// The runs under a lease whose holders have news.
     pub nudged: Vec<RunKey>,
     /// Whether any event has yet to be delivered.
     pub undelivered: bool,
     /// The store's time.
     pub now: Timestamp,
+}
+
+impl Backlog {
+    /// The times to come at which something falls due.
+    pub fn timers(&self) -> impl Iterator<Item = Timestamp> {
+        [self.next_due, self.next_expiry, self.next_chore].into_iter().flatten().filter(|&at| at > self.now)
+    }
 }
 
 /// Rows to write. Every run that they mention exists, and is locked.
@@ -179,16 +180,25 @@ pub struct Writes {
     pub waits: BTreeMap<WaitId, Wait>,
     /// Balances to insert or replace.
     pub balances: BTreeMap<(OrganizationId, Account), Balance>,
-    /// Events to mark as delivered, each with the topics to file it under.
+    /// Events to mark as delivered, each with the topics to file it under. Only their ids and times are kept.
     pub delivered: Vec<(Event, Vec<Digest>)>,
     /// Lines of the decision log to insert.
     pub rulings: Vec<Ruling>,
+    /// Usage to add.
+    pub spends: Vec<(RunKey, Spend)>,
+    /// Chores to insert or replace.
+    pub chores: Vec<Chore>,
+    /// Chores to delete.
+    pub done: Vec<Uuid>,
+    /// Runs to replace by [`Run::erased`], each with its erased ending. Their journals, messages, waits,
+    /// labels and balances go too.
+    pub erased: Vec<(RunKey, Lifecycle)>,
 }
 
 /// A connection to a store. No method reads or writes outside the organizations that it is given,
 /// except those that find work for a worker. A store that runs one transaction at a time need take no lock.
 #[async_trait]
-pub trait Session: Send {
+pub trait Session: Upkeep {
     /// The store's time.
     async fn now(&mut self) -> Result<Timestamp, StoreError>;
 
@@ -208,11 +218,11 @@ pub trait Session: Send {
         key: Digest,
     ) -> Result<Option<Run>, StoreError>;
 
-    /// At most `limit` matching runs, by descending id. It reads none of their payloads.
+    /// At most `limit` matching runs, in order of id. It reads none of their payloads.
     async fn list_runs(
         &mut self,
         organization: OrganizationId,
-        filter: RunFilter,
+        filter: &RunFilter,
         limit: usize,
     ) -> Result<Vec<RunSummary>, StoreError>;
 

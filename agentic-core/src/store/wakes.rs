@@ -32,6 +32,6 @@ pub struct Wakes {
     pub leased: Vec<Leased>,
     /// The runs that have news for the holder of this token.
     pub nudged: Vec<(RunKey, LeaseToken)>,
-    /// Whether it left any run due, for some worker to claim.
+    /// Whether it left any run or chore due, for some worker to take.
     pub due: bool,
 }

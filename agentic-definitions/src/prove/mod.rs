@@ -9,6 +9,7 @@ mod reach;
 mod references;
 mod shape;
 mod sources;
+mod triggers;
 mod workflow;
 
 use std::collections::HashMap;
@@ -22,6 +23,7 @@ use agentic_core::registry::Registry;
 use agentic_core::{Ceilings, DefinitionId, Digest};
 
 pub(crate) use policy::prove_policy;
+pub(crate) use triggers::prove_triggers;
 
 use crate::{freeze, graph::Graph};
 

@@ -66,7 +66,8 @@ impl Decider<'_, '_> {
             conversation_id: parent.conversation_id,
             lineage: Some(lineage),
         };
-        let start = child.bear(origin, input, self.env);
+        let mut start = child.bear(origin, input, self.env);
+        start.run.labels.clone_from(&parent.labels);
         let id = start.run.id;
         self.machine.step.effects.children.push(start);
         Ok(Fact::ChildStarted { site, id })

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use agentic_core::funds::Account;
 use agentic_core::policy::{Effect, Judgement, Ruling};
-use agentic_core::run::Run;
+use agentic_core::reader::Report;
+use agentic_core::run::{Run, read_labels};
 use agentic_core::store::{Epochs, Session, Start, StartReceipt, StoreError, Writes, plan};
-use agentic_core::{Actor, Scope, Timestamp};
+use agentic_core::{Actor, OrganizationId, Scope};
 use agentic_definitions::Selector;
 use agentic_machine::{Environment, Root, check_input};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use request::{StartOutcome, StartRefusal, StartRequest, Started};
 
@@ -90,12 +91,12 @@ impl Shared {
             if let Some(first) = first {
                 return Ok(request.repeat_of(actor, first));
             }
-            let (current, now) = self.store.epochs(organization).await?;
+            let (current, _) = self.store.epochs(organization).await?;
             if relied_on.0.is_none_or(|it| it == current.policy)
                 && relied_on.1.is_none_or(|it| it == current.definitions)
             {
                 if refusal == StartRefusal::OrganizationBudgetExhausted {
-                    self.log_spent_day(actor, now).await?;
+                    self.log_refused_start(organization, "day_cap_cents".into()).await?;
                 }
                 return Ok(Err(refusal));
             }
@@ -147,6 +148,7 @@ impl Shared {
             new_id,
         };
         let mut start = startable.program.start(root, request.input.clone(), &mut env);
+        start.run.labels.extend(request.labels.clone().into_iter().chain(request.own_labels.clone()));
         start.epochs = Some(Epochs { definitions: startable.epoch, policy: policy.epoch });
         Ok(Ok(Prepared { start, startable, policy }))
     }
@@ -188,11 +190,15 @@ impl Shared {
         Ok((receipt, Run { created_at, ..run }))
     }
 
-    async fn log_spent_day(&self, actor: &Actor, at: Timestamp) -> Result<(), StoreError> {
-        let judgement = Judgement { effect: Effect::Deny, rule: "day_cap_cents".into() };
+    pub async fn log_refused_start(
+        &self,
+        organization_id: OrganizationId,
+        rule: String,
+    ) -> Result<(), StoreError> {
+        let (judgement, at) = (Judgement { effect: Effect::Deny, rule }, self.time.now());
         let ruling = Ruling {
             id: (self.new_id)(),
-            organization_id: actor.organization,
+            organization_id,
             run_id: None,
             action: Scope::RUN_START.into(),
             judgement,
@@ -217,6 +223,12 @@ fn check_request(actor: &Actor, request: &StartRequest, startable: &Startable) -
     }
     if request.key.is_empty() {
         return Err(StartRefusal::InvalidInput("the start key is empty".into()));
+    }
+    if !request.labels.is_empty()
+        && let Err(found) = Report::strict(&json!(request.labels), read_labels)
+    {
+        let why = Vec::from_iter(found.iter().map(|it| it.message.as_str())).join("; ");
+        return Err(StartRefusal::InvalidInput(format!("in its labels, {why}")));
     }
     let by_contract = || startable.contract.iter().try_for_each(|schema| schema.check(&request.input));
     startable.program.accepts(&request.input).and_then(|()| by_contract()).map_err(StartRefusal::InvalidInput)

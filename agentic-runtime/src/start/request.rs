@@ -1,6 +1,6 @@
 //! What a start asks for, and the closed set of its answers.
 
-use agentic_core::run::{Run, Source};
+use agentic_core::run::{Labels, Run, Source};
 use agentic_core::store::StoreError;
 use agentic_core::{Actor, json};
 use agentic_definitions::{Selector, Unavailable, Unrunnable};
@@ -20,6 +20,9 @@ pub struct StartRequest {
     pub(super) source: Source,
     pub(super) conversation_id: Option<Uuid>,
     pub(super) contract_version: Option<u32>,
+    pub(super) labels: Labels,
+    /// Labels that need no checking.
+    pub(crate) own_labels: Labels,
 }
 
 impl StartRequest {
@@ -33,6 +36,8 @@ impl StartRequest {
             source: Source::Api,
             conversation_id: None,
             contract_version: None,
+            labels: Labels::new(),
+            own_labels: Labels::new(),
         }
     }
 
@@ -42,6 +47,12 @@ impl StartRequest {
             contract_version: Some(contract_version),
             ..Self::new(Selector::Capability(id.to_owned()), input, key)
         }
+    }
+
+    /// Adds a label, which the run's children inherit. There may be 16, and each key and value is one line of up to 200 characters.
+    pub fn label(mut self, key: impl Into<String>, value: impl Into<String>) -> Self {
+        self.labels.insert(key.into(), value.into());
+        self
     }
 
     /// The start comes from a message in a conversation. A repeat of its key is a duplicate whatever it asks for.
@@ -63,8 +74,8 @@ impl StartRequest {
                 it.capability_id == *id && self.contract_version.is_none_or(|v| v == it.contract_version)
             }),
         };
-        let same =
-            same_target && actor.identity == run.principal.identity && json::equal(&self.input, &run.input);
+        let same_input = run.is_purged() || json::equal(&self.input, &run.input);
+        let same = same_target && actor.identity == run.principal.identity && same_input;
         // Only a caller who chooses its own keys can reuse one by mistake.
         let strict = self.source == Source::Api || matches!(self.selector, Selector::Capability(_));
         if same || !strict {
@@ -106,7 +117,7 @@ pub enum StartRefusal {
     /// The input is too large, is too deeply nested, or has a reserved key.
     #[error("the input cannot be stored: {0}")]
     InputTooLarge(String),
-    /// The input is not what the definition takes, or the key is empty.
+    /// The input is not what the definition takes, the key is empty, or a label is not valid.
     #[error("the input is not valid: {0}")]
     InvalidInput(String),
     /// The key has started a run for another actor, definition or input.

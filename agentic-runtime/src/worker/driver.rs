@@ -241,6 +241,7 @@ impl Driver {
             ancestors: self.folded.machine.run().ancestors().to_vec(),
             record,
             settled: step.settled,
+            spends: step.spends,
             messages_read: self.folded.machine.messages_read(),
             progress,
             decision: decides.then_some(Decision {

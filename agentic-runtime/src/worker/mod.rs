@@ -1,6 +1,7 @@
 //! The worker: it leases runs, advances each until it parks, and makes the calls that they begin.
 
 mod attempt;
+mod chores;
 mod driver;
 mod newborn;
 mod parked;
@@ -35,6 +36,8 @@ pub(crate) struct Crew {
     /// The only tree that it works on.
     tree: Option<RunKey>,
     slots: Arc<Semaphore>,
+    /// More slots, for lanes that hold few runs while other lanes hold all the rest.
+    overflow: Arc<Semaphore>,
     /// Its one place for a run that may be what kills workers.
     suspect: Arc<Semaphore>,
     /// How to reach the driver of each run that it holds.
@@ -56,6 +59,10 @@ impl Runtime {
         let worker = self.worker();
         *self.0.worker.lock() = Arc::downgrade(&worker.0);
         worker.0.drivers.spawn(worker.0.clone().work(None));
+        if let Some(retention) = self.0.settings.retention {
+            let sweeping = self.0.clone().keep_sweeping(retention);
+            worker.0.drivers.spawn(worker.0.stopping.clone().run_until_cancelled_owned(sweeping));
+        }
         worker
     }
 
@@ -76,6 +83,7 @@ impl Runtime {
             shared: self.0.clone(),
             tree,
             slots,
+            overflow: Arc::new(Semaphore::new(self.0.settings.slots / 8)),
             suspect,
             held,
             parked,
@@ -89,7 +97,7 @@ impl Runtime {
 }
 
 impl Worker {
-    /// Advances every run that is due, and every run that this makes due, until each ends or parks.
+    /// Fires every trigger that is due, and advances every run that is due, and every run that this makes due, until each ends or parks.
     /// It waits for no timer and no other worker.
     pub async fn advance_due(&self) -> Result<(), StoreError> {
         self.0.advance_due().await

@@ -33,7 +33,7 @@ impl Crew {
             return None;
         }
         let permit = self.slots.clone().try_acquire_owned().ok()?;
-        Some(self.place(run.key(), permit, LeaseToken(run.id.0), Instant::now()))
+        Some(self.place((run.key(), run.lane), permit, LeaseToken(run.id.0), Instant::now()))
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
-use agentic_core::run::{Run, RunKey};
+use agentic_core::run::{Lane, Run, RunKey};
 use agentic_core::store::{Commit, Hold, Receipt, Recorded, StoreError};
 use agentic_core::wait::Message;
 use agentic_core::{LeaseToken, Timestamp};
@@ -31,6 +31,7 @@ pub(super) enum Quit {
 /// Where the rest of this process leaves news for a run's driver.
 pub(super) struct Mailbox {
     pub token: LeaseToken,
+    pub lane: Lane,
     pub nudge: Notify,
     /// Stored messages by number, which the driver therefore need not read.
     pub messages: Mutex<BTreeMap<u32, Message>>,
@@ -55,12 +56,12 @@ pub(crate) struct Place {
 impl Crew {
     pub(super) fn place(
         self: &Arc<Self>,
-        run: RunKey,
+        (run, lane): (RunKey, Lane),
         permit: OwnedSemaphorePermit,
         token: LeaseToken,
         leased_at: Instant,
     ) -> Place {
-        let mailbox = Arc::new(Mailbox { token, nudge: Notify::new(), messages: Mutex::default() });
+        let mailbox = Arc::new(Mailbox { token, lane, nudge: Notify::new(), messages: Mutex::default() });
         self.held.lock().insert(run, mailbox.clone());
         self.shared.watchers.hold(run);
         Place {
@@ -105,6 +106,7 @@ impl Place {
             at,
             record: None,
             settled: Vec::new(),
+            spends: Vec::new(),
             messages_read: 0,
             progress: false,
             decision: None,

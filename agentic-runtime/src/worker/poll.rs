@@ -1,12 +1,13 @@
 //! Finding work.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use agentic_core::Timestamp;
 use agentic_core::store::plan::{self, Claim, Claims};
-use agentic_core::store::{Backlog, StoreError};
+use agentic_core::store::{Backlog, LaneKey, StoreError};
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -47,8 +48,7 @@ impl Crew {
                 return;
             }
             // What is due already and was not claimed waits for a slot, whose release rings.
-            let upcoming =
-                backlog.next_due.into_iter().chain(backlog.next_expiry).filter(|&at| at > backlog.now);
+            let upcoming = backlog.timers();
             let pause = upcoming
                 .map(|at| at.since(backlog.now))
                 .fold(self.shared.settings.poll_interval, Duration::min);
@@ -77,7 +77,8 @@ impl Crew {
     }
 
     fn is_busy(&self) -> bool {
-        self.slots.available_permits() < self.shared.settings.slots
+        let slots = self.shared.settings.slots;
+        self.slots.available_permits() + self.overflow.available_permits() < slots + slots / 8
     }
 
     /// Claims all that it can. Answers how many, and what is left.
@@ -94,6 +95,12 @@ impl Crew {
             let behind = backlog.next_due.is_some_and(|due| due <= backlog.now) && claimed != Some(0);
             // From here on, a slot that comes free rings.
             self.behind.store(behind, SeqCst);
+            // With slots all taken too, or a backlog would hold up every schedule.
+            let chores =
+                backlog.next_chore.is_some_and(|due| due <= backlog.now) && !self.stopping.is_cancelled();
+            if chores && within_silence(shared.do_chores()).await? > 0 {
+                continue;
+            }
             if backlog.undelivered {
                 within_silence(plan::deliver_events(&*shared.store)).await?;
                 shared.ring();
@@ -116,18 +123,37 @@ impl Crew {
         if self.stopping.is_cancelled() {
             return Ok(Some(0));
         }
-        let Some(mut spare) = self.spare(CLAIM_AT_ONCE) else { return Ok(None) };
+        let Some(mut spare) = self.spare(&self.slots, CLAIM_AT_ONCE) else {
+            let Some(spare) = self.spare(&self.overflow, CLAIM_AT_ONCE) else { return Ok(None) };
+            return Ok(
+                Some(self.send(spare, None, false, &self.crowded_lanes()).await?).filter(|&count| count > 0)
+            );
+        };
         spare.suspect = self.suspect.clone().try_acquire_owned().ok();
         // After an outage every lease looks expired. Their holders get one period to renew them.
         let take_over = time.last_outage().is_none_or(|it| it.elapsed() > lease).then(|| time.now());
-        self.send(spare, take_over, false).await.map(Some)
+        self.send(spare, take_over, false, &[]).await.map(Some)
+    }
+
+    /// The lanes that hold as many runs here as the overflow has slots.
+    fn crowded_lanes(&self) -> Vec<LaneKey> {
+        let mut counts = HashMap::<_, usize>::new();
+        for (run, mailbox) in self.held.lock().iter() {
+            *counts.entry(LaneKey { lane: mailbox.lane, organization_id: run.organization }).or_default() +=
+                1;
+        }
+        counts
+            .into_iter()
+            .filter(|&(_, count)| count >= self.shared.settings.slots / 8)
+            .map(|(lane, _)| lane)
+            .collect()
     }
 
     /// Finds the runs that a write with no answer may have leased.
     pub(super) async fn reclaim(self: Arc<Self>, spare: Spare) {
         // The write may still be under way.
         back_off(1).await;
-        let _ = self.send(spare, None, true).await;
+        let _ = self.send(spare, None, true, &[]).await;
     }
 
     /// A claim whose answer is lost may have leased runs, so it is sent again while that lease could last.
@@ -136,6 +162,7 @@ impl Crew {
         spare: Spare,
         take_over: Option<Timestamp>,
         resent: bool,
+        crowded: &[LaneKey],
     ) -> Result<usize, StoreError> {
         let (shared, first_sent, mut failures) = (&self.shared, Instant::now(), 0);
         let (offer, suspect, after) = (spare.offer(), spare.suspect.is_some(), self.last_turn.lock().1);
@@ -149,7 +176,10 @@ impl Crew {
             resent,
         };
         let Claims { runs, served, .. } = loop {
-            match within_silence(shared.time.observe(plan::claim(&*shared.store, &claim), |it| it.now)).await
+            match within_silence(
+                shared.time.observe(plan::claim_except(&*shared.store, &claim, crowded), |it| it.now),
+            )
+            .await
             {
                 Err(StoreError::Unavailable(_))
                     if first_sent.elapsed() < claim.lease.duration && !self.stopping.is_cancelled() =>

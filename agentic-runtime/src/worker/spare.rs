@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use agentic_core::LeaseToken;
 use agentic_core::limits::SUSPECT_TAKEOVERS;
 use agentic_core::store::{Lease, Leased, Offer, Wakes};
-use tokio::sync::OwnedSemaphorePermit;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::Instant;
 
 use super::Crew;
@@ -25,9 +25,9 @@ pub(crate) struct Spare {
 }
 
 impl Crew {
-    pub(super) fn spare(self: &Arc<Self>, most: usize) -> Option<Spare> {
+    pub(super) fn spare(self: &Arc<Self>, slots: &Arc<Semaphore>, most: usize) -> Option<Spare> {
         let permits =
-            Vec::from_iter(std::iter::from_fn(|| self.slots.clone().try_acquire_owned().ok()).take(most));
+            Vec::from_iter(std::iter::from_fn(|| slots.clone().try_acquire_owned().ok()).take(most));
         (!permits.is_empty()).then(|| {
             let lease =
                 Lease { token: LeaseToken((self.shared.new_id)()), duration: self.shared.settings.lease };
@@ -51,7 +51,8 @@ impl Spare {
     fn places(&mut self, runs: Vec<Leased>) -> Vec<(Place, Leased)> {
         self.offered = false;
         let place = |(leased, permit): (Leased, _)| {
-            let mut place = self.crew.place(leased.slot.key, permit, self.lease.token, self.asked_at);
+            let mut place =
+                self.crew.place((leased.slot.key, leased.slot.lane), permit, self.lease.token, self.asked_at);
             place.suspect = self.suspect.take_if(|_| leased.slot.takeovers >= SUSPECT_TAKEOVERS);
             (place, leased)
         };
@@ -81,7 +82,7 @@ impl Shared {
     /// Slots for the runs that a write may wake, unless older work comes first.
     pub fn spare(&self, most: usize) -> Option<Spare> {
         let crew = Some(most).filter(|&most| most > 0).and_then(|_| self.worker.lock().upgrade())?;
-        let mut spare = crew.takes_more().then(|| crew.spare(most))??;
+        let mut spare = crew.takes_more().then(|| crew.spare(&crew.slots, most))??;
         spare.offered = true;
         Some(spare)
     }

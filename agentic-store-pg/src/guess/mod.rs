@@ -7,6 +7,7 @@
 
 mod reads;
 mod session;
+mod upkeep;
 
 use std::collections::HashSet;
 

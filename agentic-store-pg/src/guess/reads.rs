@@ -2,13 +2,12 @@
 
 use agentic_core::event::Event;
 use agentic_core::funds::{Account, Balance};
-use agentic_core::json::text;
 use agentic_core::run::RunKey;
 use agentic_core::store::{CLOCK_SLACK, Lock};
 use agentic_core::{Digest, OrganizationId, Timestamp, WaitId};
 
 use crate::chain::{Chain, NOW};
-use crate::columns::{Args, micros, time};
+use crate::columns::{Args, micros, time, words};
 use crate::memo::Version;
 
 #[derive(Default)]
@@ -22,13 +21,11 @@ pub(super) struct Reads {
     pub waits: Vec<(OrganizationId, Digest, Option<WaitId>)>,
     pub shapes: Vec<(OrganizationId, String, usize)>,
     pub unfiled: Vec<(OrganizationId, Digest, Timestamp)>,
-    /// An event whose id was taken to be new.
-    pub event: Option<Event>,
 }
 
 impl Reads {
-    /// Locks first, in the planner's order, and then reads.
-    pub fn check(&mut self, chain: &mut Chain) {
+    /// Locks first, in the planner's order, and then reads. Last comes the one event whose id was taken to be new.
+    pub fn check(&mut self, chain: &mut Chain, events: &[(Event, Vec<Digest>)]) {
         self.waits.dedup();
         chain.lock(&self.locks);
         chain.over(&self.slots, "same_runs(", |args, slots| {
@@ -54,9 +51,9 @@ impl Reads {
                 .column(topics, |it| String::from(it.1))
                 .column(topics, |it| time(it.2))
         });
-        if let Some(event) = &self.event {
+        for (event, topics) in events {
             let opening = format!("new_event({NOW},");
-            chain.step(&opening, |args| args.one(event.organization_id.0).one(&event.id).one(text(event)));
+            chain.step(&opening, |args| args.one(event.organization_id.0).one(&event.id).one(words(topics)));
         }
     }
 }

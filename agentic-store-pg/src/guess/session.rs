@@ -51,7 +51,7 @@ impl Session for &Guess<'_> {
     ) -> Result<BTreeMap<OrganizationId, Tenant>> {
         let (mut draft, mut memo) = (self.draft.lock(), self.store.memo.lock());
         let tenant = |id: &OrganizationId| {
-            let tenant = *memo.tenants.get(id).ok_or_else(unknown)?;
+            let tenant = memo.tenants.get(id).cloned().ok_or_else(unknown)?;
             draft.reads.policies.push((*id, tenant.epochs.policy));
             Ok((*id, tenant))
         };
@@ -118,14 +118,14 @@ impl Session for &Guess<'_> {
         Ok(vec![Insertion::Inserted; starts.len()])
     }
 
-    async fn insert_event(&mut self, event: &Event) -> Result<bool> {
-        self.draft.lock().reads.event = Some(event.clone());
+    /// It is inserted as it is delivered.
+    async fn insert_event(&mut self, _: &Event) -> Result<bool> {
         Ok(true)
     }
 
     async fn save(&mut self, writes: &Writes) -> Result<()> {
         let Draft { reads, chain, written, .. } = &mut *self.draft.lock();
-        reads.check(chain);
+        reads.check(chain, &writes.delivered);
         chain.save(writes);
         written.add(writes);
         Ok(())
@@ -143,7 +143,7 @@ impl Session for &Guess<'_> {
         Err(unknown())
     }
 
-    async fn list_runs(&mut self, _: OrganizationId, _: RunFilter, _: usize) -> Result<Vec<RunSummary>> {
+    async fn list_runs(&mut self, _: OrganizationId, _: &RunFilter, _: usize) -> Result<Vec<RunSummary>> {
         Err(unknown())
     }
 

@@ -121,6 +121,7 @@ impl Fixture {
             organization_id: self.organization,
             lineage: None,
             conversation_id: Some(id.0),
+            labels: [("é'\"".into(), id.to_string())].into(),
             definition_id: self.frozen.definition_id,
             definition_name: "main".into(),
             kind: Kind::Workflow,
@@ -180,6 +181,7 @@ impl Fixture {
             at: self.now(),
             record: facts("record"),
             settled: Vec::new(),
+            spends: Vec::new(),
             messages_read: 0,
             progress: true,
             decision: Some(Decision {

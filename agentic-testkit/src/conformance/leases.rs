@@ -108,8 +108,14 @@ pub async fn one_suspect_is_claimed_at_a_time(it: Fixture) {
 /// For everything, and for one tree.
 pub async fn the_backlog_says_what_is_left(it: Fixture) {
     let backlog = async |tree| it.store.read().await.unwrap().backlog(tree).await.unwrap();
-    let nothing =
-        Backlog { next_expiry: None, next_due: None, nudged: Vec::new(), undelivered: false, now: it.now() };
+    let nothing = Backlog {
+        next_expiry: None,
+        next_due: None,
+        next_chore: None,
+        nudged: Vec::new(),
+        undelivered: false,
+        now: it.now(),
+    };
     assert_eq!(backlog(None).await, nothing);
 
     let (held, stalled, later) = (it.held().await, it.held().await, it.now() + Duration::from_secs(5));

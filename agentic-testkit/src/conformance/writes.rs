@@ -88,7 +88,7 @@ pub async fn a_commit_sent_again_answers_as_before(it: Fixture) {
     }
     assert_eq!((it.journal(&run).await.len(), it.journal(&ended).await.len()), (2, 1));
     let below = RunFilter { below: Some(run.id), ..RunFilter::default() };
-    assert_eq!(it.store.read().await.unwrap().list_runs(it.organization, below, 9).await.unwrap().len(), 1);
+    assert_eq!(it.store.read().await.unwrap().list_runs(it.organization, &below, 9).await.unwrap().len(), 1);
 }
 
 /// A stale policy or a cancel refuses the decision and the hold, and nothing else in the batch.
@@ -134,16 +134,16 @@ pub async fn runs_are_listed_newest_first(it: Fixture) {
     it.record(it.ending(&ended, 0)).await;
     let [parent, ended, child] = [parent.summary(), it.read(&ended).await.summary(), child.run.summary()];
 
-    let (mut session, all) = (it.store.read().await.unwrap(), RunFilter::default());
+    let (mut session, all) = (it.store.read().await.unwrap(), RunFilter::default);
     for (filter, limit, expected) in [
-        (all, 9, vec![&child, &ended, &parent]),
-        (RunFilter { before: Some(child.id), ..all }, 1, vec![&ended]),
-        (RunFilter { roots: true, ..all }, 9, vec![&ended, &parent]),
-        (RunFilter { status: Some(Status::Failed), ..all }, 9, vec![&ended]),
-        (RunFilter { below: Some(parent.id), ..all }, 9, vec![&child]),
+        (all(), 9, vec![&child, &ended, &parent]),
+        (RunFilter { before: Some(child.id), ..all() }, 1, vec![&ended]),
+        (RunFilter { roots: true, ..all() }, 9, vec![&ended, &parent]),
+        (RunFilter { status: Some(Status::Failed), ..all() }, 9, vec![&ended]),
+        (RunFilter { below: Some(parent.id), ..all() }, 9, vec![&child]),
     ] {
         assert_eq!(
-            session.list_runs(it.organization, filter, limit).await.unwrap().iter().collect::<Vec<_>>(),
+            session.list_runs(it.organization, &filter, limit).await.unwrap().iter().collect::<Vec<_>>(),
             expected
         );
     }
@@ -171,7 +171,7 @@ pub async fn no_read_crosses_organizations(it: Fixture) {
     assert_eq!(session.journal(key, 0).await.unwrap(), []);
     assert_eq!(session.backlog(Some(key)).await.unwrap().next_due, None);
     for filter in [RunFilter::default(), RunFilter { below: Some(run.id), ..RunFilter::default() }] {
-        assert_eq!(session.list_runs(stranger, filter, 9).await.unwrap(), []);
+        assert_eq!(session.list_runs(stranger, &filter, 9).await.unwrap(), []);
     }
     let inbox = WaitFilter::Inbox { now: it.now(), tree: None, after: None, limit: 9 };
     for filter in [

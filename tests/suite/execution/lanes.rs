@@ -49,6 +49,17 @@ on_each_store! {
         assert_eq!(w.probe.calls().len(), 12 + 6);
     }
 
+    async fn a_backlog_that_holds_every_slot_shuts_nobody_out(w) {
+        w.apply([main([held("ours", "read")])]).await;
+        w.definitions().apply(&w.stranger(), [main([step("theirs", "read")])]).await.unwrap().unwrap();
+        futures_util::future::join_all((0..20).map(|_| w.start("main", json!({})))).await;
+        let _worker = w.process_with(|it| it.slots(8)).runtime.spawn_worker();
+        w.probe.reach(8).await;
+        let theirs = w.runtime.start(&w.stranger(), "main", json!({}), "key").await.unwrap().unwrap().run.id;
+        w.runtime.wait(&w.stranger(), theirs).await.unwrap().unwrap().output();
+        assert_eq!(w.probe.calls().len(), 8 + 1);
+    }
+
     async fn one_organizations_backlog_delays_no_other(w) {
         w.apply([main([step("ours", "read")])]).await;
         w.definitions().apply(&w.stranger(), [main([step("theirs", "read")])]).await.unwrap().unwrap();

@@ -100,10 +100,11 @@ async fn no_statement_can_break_a_definitions_shape() {
 async fn d030_a_list_reads_no_payload() {
     let (database, it) = fixture().await;
     let run = it.held().await;
-    let hide = "ALTER TABLE $.runs DROP input, DROP result, DROP error, DROP snapshot CASCADE; DROP TABLE $.snapshots, $.journal";
+    let hide =
+        "ALTER TABLE $.runs DROP input, DROP result, DROP error; DROP TABLE $.snapshots, $.journal CASCADE";
     sql(&database, hide).await.unwrap();
     assert_eq!(
-        it.store.read().await.unwrap().list_runs(it.organization, RunFilter::default(), 9).await.unwrap(),
+        it.store.read().await.unwrap().list_runs(it.organization, &RunFilter::default(), 9).await.unwrap(),
         [run.summary()]
     );
 }

@@ -7,6 +7,7 @@ mod lifecycle;
 mod machine;
 mod payloads;
 mod records;
+mod schedules;
 mod stores;
 
 use proptest::prelude::*;

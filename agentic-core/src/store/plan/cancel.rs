@@ -41,7 +41,7 @@ pub(super) async fn live_descendants(
     root: RunId,
 ) -> Result<Vec<RunKey>, StoreError> {
     let filter = RunFilter { below: Some(root), ..RunFilter::default() };
-    let tree = session.list_runs(top.organization, filter, i32::MAX as usize).await?;
+    let tree = session.list_runs(top.organization, &filter, i32::MAX as usize).await?;
     let parents: HashMap<_, _> = tree.iter().filter_map(|run| Some((run.id, run.parent_run_id?))).collect();
     let is_below =
         |id| std::iter::successors(parents.get(&id), |&id| parents.get(id)).any(|&above| above == top.id);

@@ -42,6 +42,15 @@ pub struct Claims {
 /// Leases runs. No two claims get one run, and no claim takes a lane past its limit. A claim may
 /// take fewer runs than are due, but takes at least one if a lane that it looks at has room.
 pub async fn claim(store: &(impl RunStore + ?Sized), claim: &Claim) -> Result<Claims, StoreError> {
+    claim_except(store, claim, &[]).await
+}
+
+/// The same, but it takes no due run from these lanes.
+pub async fn claim_except(
+    store: &(impl RunStore + ?Sized),
+    claim: &Claim,
+    crowded: &[LaneKey],
+) -> Result<Claims, StoreError> {
     let mut session = store.begin().await?;
     let (now, mut served) = (session.now().await?, claim.after);
     let mut slots = if claim.resent {
@@ -50,10 +59,12 @@ pub async fn claim(store: &(impl RunStore + ?Sized), claim: &Claim) -> Result<Cl
         Vec::new()
     };
     if slots.is_empty() {
-        let quotas = quotas(&mut *session, claim, now, &mut served).await?;
+        let quotas = quotas(&mut *session, claim, crowded, now, &mut served).await?;
         slots = expired(&mut *session, claim, now).await?;
-        let due = session.lock_slots(SlotFilter::Due { now, quotas: &quotas, tree: claim.tree }).await?;
-        slots.extend(in_turns(due, &quotas));
+        if !quotas.is_empty() {
+            let due = session.lock_slots(SlotFilter::Due { now, quotas: &quotas, tree: claim.tree }).await?;
+            slots.extend(in_turns(due, &quotas));
+        }
         if slots.len() >= claim.limit {
             slots.truncate(claim.limit);
             served = slots.last().map(Slot::lane_key);
@@ -69,6 +80,7 @@ pub async fn claim(store: &(impl RunStore + ?Sized), claim: &Claim) -> Result<Cl
 async fn quotas(
     session: &mut dyn Session,
     claim: &Claim,
+    crowded: &[LaneKey],
     now: Timestamp,
     served: &mut Option<LaneKey>,
 ) -> Result<Vec<(LaneKey, usize)>, StoreError> {
@@ -90,6 +102,10 @@ async fn quotas(
     }
     // Unless every lane was seen, the next claim must look past these, even if all of them are full.
     *served = lanes.last().copied().filter(|_| lanes.len() == LANES);
+    lanes.retain(|lane| !crowded.contains(lane));
+    if lanes.is_empty() {
+        return Ok(Vec::new());
+    }
 
     let organizations: BTreeSet<_> = lanes.iter().map(|lane| lane.organization_id).collect();
     let tenants = session.tenants(&Vec::from_iter(organizations)).await?;

@@ -33,8 +33,7 @@ pub async fn write(store: &(impl RunStore + ?Sized), batch: &Batch) -> Result<Re
     runs.extend(waiters.iter().map(|wait| wait.run()));
 
     let mut ledger = Ledger::open(&mut *session, runs).await?;
-    let organizations: BTreeSet<_> = commits.iter().map(|commit| commit.run.organization).collect();
-    let tenants = ledger.session.tenants(&Vec::from_iter(organizations)).await?;
+    ledger.load_tenants(commits.iter().map(|commit| commit.run.organization).collect()).await?;
     let taken =
         ledger.session.journals(&Vec::from_iter(commits.iter().map(|it| (it.run, it.position)))).await?;
     ledger.load_balances(commits).await?;
@@ -50,7 +49,7 @@ pub async fn write(store: &(impl RunStore + ?Sized), batch: &Batch) -> Result<Re
     let (mut decided, mut children) = (vec![None; commits.len()], Vec::new());
     for at in order {
         let commit = &commits[at];
-        let policy_epoch = tenants.get(&commit.run.organization).map_or(0, |tenant| tenant.epochs.policy);
+        let policy_epoch = ledger.tenants[&commit.run.organization].epochs.policy;
         let taken = taken[at].first().filter(|entry| entry.position == commit.position);
         decided[at] = ledger.apply(commit, policy_epoch, taken, &descendants[at], &mut children).await?;
     }
@@ -69,7 +68,7 @@ pub async fn write(store: &(impl RunStore + ?Sized), batch: &Batch) -> Result<Re
 
     let queued = children.iter().any(|child| child.lease.is_none());
     let (now, new): (_, Vec<_>) = (ledger.now, batch.starts.iter().chain(children).collect());
-    let insertions = start::insert(ledger.session, &new, now, &mut ledger.writes).await?;
+    let insertions = ledger.insert(&new).await?;
     let mut wakes = ledger.save(batch.offer).await?;
     wakes.due |= queued;
     let starts = start::start_receipts(&mut *session, &new[..batch.starts.len()], &insertions).await?;
@@ -142,6 +141,7 @@ impl Ledger<'_> {
             (slot.takeovers, slot.stall) = (0, None);
         }
         self.settle(commit).await?;
+        self.writes.spends.extend(commit.spends.iter().map(|spend| (commit.run, spend.clone())));
         if let Some(decision) = commit.decision.as_ref().filter(|_| allowed) {
             allowed = self.reserve(commit, &decision.effects).await?;
             if allowed {

@@ -1,9 +1,11 @@
 //! The rows that one transaction has locked, and the changes that it has yet to write.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::run::RunKey;
-use crate::store::{Leased, Lock, Offer, Session, Slot, SlotFilter, StoreError, WaitFilter, Wakes, Writes};
+use crate::store::{
+    Leased, Lock, Offer, Session, Slot, SlotFilter, StoreError, Tenant, WaitFilter, Wakes, Writes,
+};
 use crate::wait::{Closed, Message, Verdict, Wait};
 use crate::{OrganizationId, RunId, Timestamp};
 
@@ -12,6 +14,9 @@ pub(super) struct Ledger<'s> {
     /// Read once the locks are held, so that it orders this transaction after those it waited for.
     pub now: Timestamp,
     pub writes: Writes,
+    pub tenants: BTreeMap<OrganizationId, Tenant>,
+    /// The roots that end in this transaction.
+    pub ended_roots: Vec<RunKey>,
     /// The slots in order of key, as they are now and as they were read.
     slots: Vec<Slot>,
     read: Vec<Slot>,
@@ -28,7 +33,26 @@ impl<'s> Ledger<'s> {
         let runs = Vec::from_iter(runs);
         let read =
             if runs.is_empty() { Vec::new() } else { session.lock_slots(SlotFilter::Keys(&runs)).await? };
-        Ok(Self { now: session.now().await?, session, writes: Writes::default(), slots: read.clone(), read })
+        let (writes, tenants, ended_roots) = Default::default();
+        Ok(Self {
+            now: session.now().await?,
+            session,
+            writes,
+            tenants,
+            ended_roots,
+            slots: read.clone(),
+            read,
+        })
+    }
+
+    /// Reads those of the organizations' rows that are not in hand.
+    pub async fn load_tenants(&mut self, mut wanted: BTreeSet<OrganizationId>) -> Result<(), StoreError> {
+        wanted.retain(|id| !self.tenants.contains_key(id));
+        if !wanted.is_empty() {
+            let mut found = self.session.tenants(&Vec::from_iter(wanted.iter().copied())).await?;
+            self.tenants.extend(wanted.into_iter().map(|id| (id, found.remove(&id).unwrap_or_default())));
+        }
+        Ok(())
     }
 
     pub fn slot(&mut self, key: RunKey) -> Option<&mut Slot> {
@@ -46,11 +70,13 @@ impl<'s> Ledger<'s> {
         }
     }
 
-    /// Tells a run's parent how it ended.
+    /// Tells a run's parent how it ended, or for a root the triggers.
     pub fn report_ending(&mut self, child: &Slot) {
         if let Some(parent) = child.parent_run_id {
             let lifecycle = Box::new(child.lifecycle.clone());
             self.send(child.key.sibling(parent), Message::ChildEnded { id: child.key.id, lifecycle });
+        } else {
+            self.ended_roots.push(child.key);
         }
     }
 
@@ -85,20 +111,18 @@ impl<'s> Ledger<'s> {
     /// Leases to the offer the parked runs that have just been sent a message. One in a lane with a
     /// limit must be counted by a claim, and one that was handed back must wait its turn.
     async fn take_woken(&mut self, offer: Offer) -> Result<Vec<Leased>, StoreError> {
-        let woken = |(now, read): &(&mut Slot, &Slot)| {
-            now.messages > read.messages && now.is_live() && now.leased_until.is_none() && now.stall.is_none()
+        let woken = |&at: &usize| {
+            let (now, read) = (&self.slots[at], &self.read[at]);
+            let parked =
+                now.is_live() && now.leased_until.is_none() && now.stall.is_none() && now.takeovers == 0;
+            parked && now.messages > read.messages
         };
-        let woken = Vec::from_iter(self.slots.iter_mut().zip(&self.read).filter(woken).map(|(slot, _)| slot));
-        if woken.is_empty() {
-            return Ok(Vec::new());
-        }
-        let organizations = BTreeSet::from_iter(woken.iter().map(|slot| slot.key.organization));
-        let tenants = self.session.tenants(&Vec::from_iter(organizations)).await?;
-        let uncapped = |slot: &&mut Slot| {
-            tenants.get(&slot.key.organization).is_none_or(|it| it.lane_limits.of(slot.lane).is_none())
-        };
-        let woken = woken.into_iter().filter(|slot| slot.takeovers == 0).filter(uncapped);
-        Ok(woken.take(offer.room).map(|slot| slot.lease(offer.lease, self.now)).collect())
+        let mut woken = Vec::from_iter((0..self.slots.len()).filter(woken));
+        self.load_tenants(woken.iter().map(|&at| self.read[at].key.organization).collect()).await?;
+        woken.retain(|&at| {
+            self.tenants[&self.read[at].key.organization].lane_limits.of(self.read[at].lane).is_none()
+        });
+        Ok(woken.into_iter().take(offer.room).map(|at| self.slots[at].lease(offer.lease, self.now)).collect())
     }
 
     /// Writes what changed.
@@ -107,6 +131,7 @@ impl<'s> Ledger<'s> {
         if let Some(offer) = offer {
             wakes.leased = self.take_woken(offer).await?;
         }
+        wakes.due = self.tell_triggers().await?;
         let mut read = self.read.iter();
         self.slots.retain(|slot| Some(slot) != read.next());
         for slot in &self.slots {

@@ -5,17 +5,21 @@
 //! lock is held, except what never changes.
 
 mod cancel;
+mod chores;
 mod claim;
 mod commit;
 mod decide;
 mod emit;
 mod ledger;
 mod money;
+mod purge;
 mod start;
 
 pub use cancel::cancel;
-pub use claim::{Claim, Claims, claim};
+pub use chores::take_chores;
+pub use claim::{Claim, Claims, claim, claim_except};
 pub use commit::write;
 pub use decide::{DecisionRefusal, decide};
 pub use emit::{deliver_events, emit};
+pub use purge::{Purged, purge};
 pub use start::{new_rows, start_receipts, start_within};

@@ -1,8 +1,9 @@
 //! Inserting runs. The insert is the guard against duplicates, so it takes no other lock.
 
+use super::ledger::Ledger;
 use crate::Timestamp;
 use crate::journal::Entry;
-use crate::store::{Insertion, Session, Slot, Start, StartReceipt, StoreError, Writes};
+use crate::store::{Insertion, Session, Slot, Start, StartReceipt, StoreError};
 
 /// The slot and the first journal entry of a new run.
 pub fn new_rows(start: &Start, now: Timestamp) -> (Slot, Option<Entry>) {
@@ -31,20 +32,21 @@ pub async fn start_receipts(
     Ok(receipts)
 }
 
-/// Inserts runs, and adds the approvals that hold them to `writes`.
-pub(super) async fn insert(
-    session: &mut dyn Session,
-    starts: &[&Start],
-    now: Timestamp,
-    writes: &mut Writes,
-) -> Result<Vec<Insertion>, StoreError> {
-    if starts.is_empty() {
-        return Ok(Vec::new());
+impl Ledger<'_> {
+    /// Inserts runs, with the approvals that hold them.
+    pub(super) async fn insert(&mut self, starts: &[&Start]) -> Result<Vec<Insertion>, StoreError> {
+        if starts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let insertions = self.session.insert_runs(starts, self.now).await?;
+        for (Start { run, approval, .. }, _) in
+            starts.iter().zip(&insertions).filter(|(_, it)| **it == Insertion::Inserted)
+        {
+            self.writes.waits.extend(approval.clone().map(|wait| (wait.id, wait)));
+            self.ended_roots.extend((run.lineage.is_none() && !run.status().is_live()).then(|| run.key()));
+        }
+        Ok(insertions)
     }
-    let insertions = session.insert_runs(starts, now).await?;
-    let inserted = starts.iter().zip(&insertions).filter(|(_, it)| **it == Insertion::Inserted);
-    writes.waits.extend(inserted.filter_map(|(start, _)| start.approval.clone()).map(|wait| (wait.id, wait)));
-    Ok(insertions)
 }
 
 /// Starts a root inside a transaction that somebody else commits. It only inserts, so however long
@@ -53,8 +55,8 @@ pub async fn start_within(
     session: &mut dyn Session,
     start: &Start,
 ) -> Result<(StartReceipt, Timestamp), StoreError> {
-    let (now, mut writes) = (session.now().await?, Writes::default());
-    let insertions = insert(session, &[start], now, &mut writes).await?;
-    session.save(&writes).await?;
+    let mut ledger = Ledger::open(session, [].into()).await?;
+    let (now, insertions) = (ledger.now, ledger.insert(&[start]).await?);
+    ledger.save(None).await?;
     Ok((start_receipts(session, &[start], &insertions).await?.pop().unwrap_or(StartReceipt::Stale), now))
 }
