@@ -38,7 +38,9 @@ impl Shape {
         let scalar = |key: &String| match data.get(key)? {
             // `1` and `1.0` are one number, so they need one spelling.
             Value::Number(number) => Some(json!([match number.as_f64().filter(|_| number.is_f64()) {
-                Some(float) => (float + 0.0).to_string(),
+                // `Display` would round a long one to its shortest digits, and pad it with zeros.
+                Some(whole) if whole.fract() == 0.0 => format!("{:.0}", whole + 0.0),
+                Some(float) => float.to_string(),
                 None => number.to_string(),
             }])),
             value @ (Value::String(_) | Value::Bool(_)) => Some(value.clone()),
