@@ -118,6 +118,15 @@ impl State {
         }
         self.conversation.iter_mut().for_each(|conversation| conversation.repeats.clear());
         match fact {
+            // An agent has no nodes to look these up in.
+            Fact::CaseTaken { .. }
+            | Fact::Forked { .. }
+            | Fact::ChildStarted { .. }
+            | Fact::WaitOpened { kind: WaitKind::Node | WaitKind::Event | WaitKind::Delay, .. }
+                if self.conversation.is_some() =>
+            {
+                None
+            }
             Fact::CallBegun { site, arguments, repeatable, reserved } => {
                 let at = self.take_from_agenda(site)?;
                 self.call_begun(at, arguments.as_ref(), *repeatable, *reserved, when)
