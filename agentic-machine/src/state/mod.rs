@@ -151,7 +151,7 @@ impl State {
                 self.case_taken(at.node, *case)
             }
             Fact::Forked { site, width } => {
-                let at = self.take_from_agenda(site)?;
+                let at = self.take_from_agenda(site).filter(|at| at.item.is_none())?;
                 self.forked(at.node, *width)
             }
             Fact::WaitOpened { id, kind: WaitKind::CancelOn, .. } => {
