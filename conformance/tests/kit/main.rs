@@ -1,0 +1,6 @@
+//! Fails when the kit and the code disagree.
+
+mod names;
+mod schemas;
+mod shapes;
+mod vectors;
