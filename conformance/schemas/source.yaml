@@ -397,8 +397,8 @@ run:
   description: One execution of a definition, as a flat row.
   $ref: "#/$defs/lifecycle_columns"
   unevaluatedProperties: false
-  required: [id, organization_id, root_run_id, parent_run_id, lineage, conversation_id, definition_id, definition_name, kind,
-    capability, snapshot, source, idempotency_key, lane, principal, admission, input, cost_cents, due_at, stall, created_at]
+  required: [id, organization_id, root_run_id, parent_run_id, lineage, conversation_id, labels, definition_id, definition_name, kind,
+    capability, snapshot, purged, source, idempotency_key, lane, principal, admission, input, cost_cents, due_at, stall, created_at]
   properties:
     id: *uuid
     organization_id: *uuid
@@ -406,11 +406,13 @@ run:
     parent_run_id: *maybe_uuid
     lineage: {anyOf: [*nothing, {$ref: "#/$defs/lineage"}]}
     conversation_id: {<<: *maybe_uuid, description: The host's conversation that it belongs to.}
+    labels: {type: object, additionalProperties: *name, description: "The host's own tags, which are those of its tree."}
     definition_id: *uuid
     definition_name: *text
     kind: *kind
     capability: *capability
-    snapshot: {<<: *digest, description: The address of what it executes.}
+    snapshot: {<<: *digest, type: [string, "null"], description: "The address of what it executes, until it is purged."}
+    purged: {<<: *flag, description: "Whether only its tombstone is left. It follows from `snapshot`, and is not read back."}
     source: {$ref: "#/$defs/source"}
     idempotency_key: {<<: *digest, description: "Its start key, unique in its organization."}
     lane: {$ref: "#/$defs/lane"}

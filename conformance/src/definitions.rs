@@ -35,6 +35,7 @@ fn place(diagnostic: &Diagnostic) -> String {
         Some(Subject::Document { index, .. }) => index.to_string(),
         Some(Subject::Definition { name, .. }) => name.clone(),
         Some(Subject::Policy) => "policy".into(),
+        Some(Subject::Triggers) => "triggers".into(),
         None => String::new(),
     };
     format!("{} {document}:{}", diagnostic.code, diagnostic.path)
