@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use agentic_core::definition::{Definition, Kind};
 use agentic_core::diagnostic::{Diagnostic, Subject};
+use agentic_core::reader::Report;
 use agentic_core::{Actor, DefinitionId, OrganizationId};
-use agentic_definitions::{Definitions, Document, FrozenTree, Referrers, Refusal, Selector, Unrunnable};
+use agentic_definitions::{
+    Cause, Definitions, Document, FrozenTree, Referrers, Refusal, Selector, Settings, Trigger, Unrunnable,
+};
 use serde_json::{Value, json};
 
 use crate::host::{self, now};
@@ -26,8 +29,21 @@ fn documents(given: &Value) -> Vec<Document> {
 }
 
 fn apply(service: &Definitions, actor: &Actor, given: &Value) -> Result<Value, Refusal> {
-    let applied = now(service.apply_with_policy(actor, &documents(given), given.get("policy")))?;
+    let settings = Settings { policy: given.get("policy"), triggers: given.get("triggers") };
+    let applied = now(service.apply_with(actor, &documents(given), settings))?;
     Ok(applied.iter().map(|it| json!(it.effect)).collect())
+}
+
+pub fn trigger(given: &Value) -> Value {
+    let trigger = Report::strict(&given["trigger"], Trigger::read).unwrap();
+    match &trigger.cause {
+        Cause::Tick(schedule, _) => {
+            let at = take(given, "at");
+            let next = std::iter::successors(schedule.next(at), |&tick| schedule.next(tick));
+            json!({"latest": schedule.latest(at), "next": Vec::from_iter(next.take(3))})
+        }
+        Cause::Event(..) => trigger.takes(&take::<String>(given, "event_type"), &given["data"]).into(),
+    }
 }
 
 fn place(diagnostic: &Diagnostic) -> String {

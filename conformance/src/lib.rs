@@ -34,6 +34,7 @@ pub fn answer(subject: &str, given: &Value) -> Found {
         "traces" => return trace::trace(given),
         "runs" => return trace::rows(given),
         "documents" => definitions::document(given),
+        "triggers" => definitions::trigger(given),
         "canonical-json" => functions::canonical(given),
         "comparisons" => functions::comparison(given),
         "transitions" => functions::transition(given),

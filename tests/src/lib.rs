@@ -126,6 +126,7 @@ impl Database {
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/agents.md")]
+#[doc = include_str!("../../docs/data.md")]
 #[doc = include_str!("../../docs/definitions.md")]
 #[doc = include_str!("../../docs/embedding.md")]
 struct Manual;

@@ -27,7 +27,6 @@ pub struct Config {
     server_tools: OnceCell<Vec<Tool>>,
     /// Without one, the stored policy stays as it is.
     pub policy: Option<Value>,
-    /// And without these, the stored triggers.
     pub triggers: Option<Value>,
     retention: Option<Duration>,
     lease: Option<Duration>,
@@ -53,9 +52,7 @@ impl Config {
                 && config.servers.len() == servers.len()
                 && map.iter().all(|(key, _)| keys.contains(&key));
             config.policy = map.optional("policy").map(|policy| policy.value.clone());
-            // An empty key takes the last trigger away, as a person who has just deleted it expects.
-            config.triggers =
-                map.get("triggers").map(|it| if it.value.is_null() { json!([]) } else { it.value.clone() });
+            config.triggers = map.optional("triggers").map(|triggers| triggers.value.clone());
             if let Some(worker) = map
                 .optional("worker")
                 .and_then(|worker| worker.mapping(&["lease_s", "slots", "retention_days"]))

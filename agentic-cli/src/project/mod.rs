@@ -14,6 +14,7 @@ use agentic_runtime::core::diagnostic::{Code, Diagnostic, Subject};
 use agentic_runtime::definitions::{Applied, Refusal, Settings};
 use agentic_runtime::{Actor, Builder, Document, OrganizationId, Runtime, Store};
 use agentic_store_memory::MemoryStore;
+use serde_json::json;
 
 pub use files::read_json;
 pub use problem::Problem;
@@ -139,8 +140,9 @@ impl<'o> Project<'o> {
 
     async fn publish(&mut self, runtime: &Runtime) -> Outcome<Vec<Applied>> {
         let documents: Vec<Document> = self.definitions.iter().map(|file| file.document.clone()).collect();
-        let settings =
-            Settings { policy: self.config.policy.as_ref(), triggers: self.config.triggers.as_ref() };
+        let none = self.is_triggered(runtime).await?.then(|| json!([]));
+        let triggers = self.config.triggers.as_ref().or(none.as_ref());
+        let settings = Settings { policy: self.config.policy.as_ref(), triggers };
         let applied = match runtime
             .definitions()
             .apply_with(&actor(self.options), &documents, settings)
@@ -157,6 +159,20 @@ impl<'o> Project<'o> {
             Err(refusal) => return self.require_clean().and(Err(Failure::refused(refusal.code(), refusal))),
         };
         self.require_clean().map(|()| applied)
+    }
+
+    /// Whether a stored trigger starts one of the folder's definitions. If so, a file that lists none has had them deleted.
+    async fn is_triggered(&self, runtime: &Runtime) -> Outcome<bool> {
+        let (definitions, actor) = (runtime.definitions(), actor(self.options));
+        for trigger in definitions.triggers(&actor).await?.unwrap_or_default() {
+            if let Ok(id) = serde_json::from_value(trigger.config["definition"].clone())
+                && let Some(started) = definitions.get(&actor, id).await?
+                && self.names().any(|name| name == started.name)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether a name may be unknown only because the file that gives it could not be read.

@@ -28,6 +28,9 @@ on_each_store! {
         let again = p.run("--json run main --label shop=two --key k").json(0);
         assert_eq!((id(&again), &again["purged"], &again["result"]["output"]), (id(&other), &json!(true), &json!(null)));
         assert_eq!(p.run("--json runs").json(0), found);
+
+        configure(&p, "");
+        assert_eq!(p.run("--json apply").json(0)["triggers_changed"], true);
     }
 
     fn a_running_worker_sees_a_new_schedule(p) {
