@@ -1,0 +1,70 @@
+"""Conditions, in three-valued logic."""
+
+from dataclasses import dataclass
+
+from references import Facts, Missing, paths_in
+from values import Json, Record, equal, is_number, order
+
+ORDERS = {"lt": (-1,), "lte": (-1, 0), "gt": (1,), "gte": (0, 1)}
+
+
+@dataclass
+class Unknown:
+    pass
+
+
+@dataclass
+class Mismatch(Unknown):
+    path: str | None
+    wanted: str
+
+
+def evaluate(condition: Record, facts: Facts) -> bool | Unknown:
+    """Raises Cut if the condition fails."""
+    op = condition["op"]
+    if op not in ("and", "or", "not"):
+        return _test(condition, facts)
+    of = condition["of"]
+    parts = [evaluate(part, facts) for part in (of if isinstance(of, list) else [of])]
+    if op == "not":
+        return parts[0] if isinstance(parts[0], Unknown) else not parts[0]
+    decisive: bool = op == "or"
+    if decisive in parts:
+        return decisive
+    if Mismatch in map(type, parts):
+        return next(part for part in parts if isinstance(part, Mismatch))
+    return Unknown() if Unknown() in parts else not decisive
+
+
+def _test(test: Record, facts: Facts) -> bool | Unknown:
+    op, path = test["op"], test["path"]
+    fact_side = {"$ref": path} if isinstance(path, str) else path
+    value_side = test.get("value")
+    # Both are read first, because a cut value outranks a missing fact.
+    fact, value = _read(fact_side, facts), _read(value_side, facts)
+    if op == "exists":
+        return fact is not None and not isinstance(fact, Missing)
+    if isinstance(fact, Missing) or isinstance(value, Missing):
+        return Unknown()
+    if op in ("eq", "ne"):
+        return equal(fact, value) is (op == "eq")
+    if op in ("in", "not_in"):
+        if not isinstance(value, list):
+            return _mismatch(value_side, "list")
+        return any(equal(fact, item) for item in value) is (op == "in")
+    if not is_number(fact):
+        return _mismatch(fact_side, "number")
+    if not is_number(value):
+        return _mismatch(value_side, "number")
+    return order(fact, value) in ORDERS[op]
+
+
+def _read(side: Json, facts: Facts) -> Json | Missing:
+    try:
+        return facts.fill(side)
+    except Missing as missing:
+        return missing
+
+
+def _mismatch(side: Json, wanted: str) -> Mismatch:
+    return Mismatch(next(iter(paths_in(side)), None), wanted)
