@@ -44,6 +44,7 @@ macro_rules! store_conformance {
             a_start_key_makes_one_run
             a_start_on_stale_epochs_writes_nothing
             a_commit_sent_again_answers_as_before
+            a_runs_clock_starts_once
             a_refused_decision_keeps_its_record
             a_dropped_transaction_leaves_nothing
             runs_are_listed_newest_first

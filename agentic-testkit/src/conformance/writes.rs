@@ -2,16 +2,16 @@
 
 use agentic_core::funds::{Account, Balance, Budget, Settlement};
 use agentic_core::journal::Facts;
-use agentic_core::run::{Run, RunKey, Status};
+use agentic_core::run::{Run, RunKey, Status, Transition};
 use agentic_core::store::{
-    Batch, Commit, DefinitionFilter, Effects, Epochs, Receipt, Recorded, RunFilter, Start, StartReceipt,
-    WaitFilter,
+    Batch, Commit, Decision, DefinitionFilter, Effects, Epochs, Receipt, Recorded, RunFilter, Start,
+    StartReceipt, WaitFilter,
 };
 use agentic_core::{Money, OrganizationId};
 use futures_util::future::join_all;
 use serde_json::json;
 
-use super::Fixture;
+use super::{Fixture, LEASE};
 
 /// Its row, its first entry and its ending all survive, with values that careless storage changes.
 pub async fn a_run_comes_back_whole(it: Fixture) {
@@ -89,6 +89,18 @@ pub async fn a_commit_sent_again_answers_as_before(it: Fixture) {
     assert_eq!((it.journal(&run).await.len(), it.journal(&ended).await.len()), (2, 1));
     let below = RunFilter { below: Some(run.id), ..RunFilter::default() };
     assert_eq!(it.store.read().await.unwrap().list_runs(it.organization, &below, 9).await.unwrap().len(), 1);
+}
+
+/// A holder that sent its insert twice believes in a later time than the stored one.
+pub async fn a_runs_clock_starts_once(it: Fixture) {
+    let (run, started_at) = (it.held().await, it.now());
+    for position in 0..2 {
+        let (mut step, claimed) = (it.step(&run, position), run.lifecycle.apply(Transition::Claim, it.now()));
+        step.decision = step.decision.map(|decision| Decision { lifecycle: claimed, ..decision });
+        it.record(step).await;
+        assert_eq!(it.read(&run).await.lifecycle.started_at, Some(started_at));
+        it.clock.advance(LEASE);
+    }
 }
 
 /// A stale policy or a cancel refuses the decision and the hold, and nothing else in the batch.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::ledger::{Ledger, lock};
 use super::{cancel, deliver_events, money, start};
 use crate::journal::Entry;
-use crate::run::{Cancellation, RunKey};
+use crate::run::{Cancellation, Lifecycle, RunKey};
 use crate::store::{
     Batch, Cleanup, Commit, Decision, Effects, Hold, Lock, Receipt, Receipts, Recorded, RunStore, Slot,
     Start, StoreError,
@@ -169,7 +169,9 @@ impl Ledger<'_> {
     ) -> Result<(), StoreError> {
         let Effects { children, waits, expire, rulings, cleanup, .. } = &decision.effects;
         if let (Some(lifecycle), Some(slot)) = (&decision.lifecycle, self.slot(run)) {
-            slot.lifecycle = lifecycle.clone();
+            // A holder whose insert was sent twice has the time of the second sending.
+            let started_at = slot.lifecycle.started_at.or(lifecycle.started_at);
+            slot.lifecycle = Lifecycle { started_at, ..lifecycle.clone() };
             if let Some(ended) = Some(slot.clone()).filter(|slot| !slot.is_live()) {
                 self.report_ending(&ended);
             }
