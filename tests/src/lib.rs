@@ -18,6 +18,12 @@ pub fn database_url() -> String {
         .expect("DATABASE_URL is not set: run scripts/test, which brings up Postgres")
 }
 
+/// A number that an environment variable may set, for a search longer than the usual one.
+pub fn setting(variable: &str, usual: u64) -> u64 {
+    std::env::var(variable)
+        .map_or(usual, |it| it.parse().unwrap_or_else(|_| panic!("{variable} is a whole number")))
+}
+
 /// A schema that is dropped with this.
 pub struct Schema(pub String);
 
