@@ -2,6 +2,7 @@
 //! `PROPTEST_CASES` to search further.
 
 mod agents;
+mod catalogue;
 mod conditions;
 mod lifecycle;
 mod machine;
