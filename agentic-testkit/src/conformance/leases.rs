@@ -136,3 +136,17 @@ pub async fn the_backlog_says_what_is_left(it: Fixture) {
     assert_eq!(it.claim(Claim { tree: Some(held.key()), ..it.request(9) }).await, []);
     assert_eq!(it.claim(Claim { tree: Some(stalled.key()), ..it.request(9) }).await[0].slot.stall, stall);
 }
+
+/// Or the reservations of its calls in flight would never be released.
+pub async fn a_run_cancelled_as_it_is_handed_back_comes_round_once_more(it: Fixture) {
+    let run = it.held().await;
+    let hold = Hold::HandBack { due_at: it.now(), stall: None };
+    let hand_back = Commit { record: None, decision: None, hold, ..it.step(&run, 0) };
+    it.cancel(run.key()).await;
+    it.record(hand_back.clone()).await;
+
+    let claim = it.request(1);
+    assert_eq!(it.claim(claim).await.len(), 1);
+    it.record(Commit { token: claim.lease.token, ..hand_back }).await;
+    assert_eq!(it.read(&run).await.due_at, None);
+}

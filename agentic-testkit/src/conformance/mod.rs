@@ -55,6 +55,7 @@ macro_rules! store_conformance {
             concurrent_claims_share_no_run
             claims_rotate_over_lanes_and_keep_their_limits
             one_suspect_is_claimed_at_a_time
+            a_run_cancelled_as_it_is_handed_back_comes_round_once_more
             the_backlog_says_what_is_left
             a_run_cannot_park_over_an_unread_message
             a_wait_closes_once

@@ -136,7 +136,7 @@ impl Ledger<'_> {
         }
 
         // The receipt tells the holder its news, so the run needs no nudge.
-        slot.due_at = None;
+        let had_news = slot.due_at.take().is_some();
         if commit.progress {
             (slot.takeovers, slot.stall) = (0, None);
         }
@@ -150,7 +150,7 @@ impl Ledger<'_> {
             }
         }
         if allowed {
-            self.hold(commit);
+            self.hold(commit, had_news);
         }
         let (record, decision) = (commit.record.clone(), facts.filter(|_| allowed).cloned());
         if record.is_some() || decision.is_some() {
@@ -202,7 +202,7 @@ impl Ledger<'_> {
         Ok(())
     }
 
-    fn hold(&mut self, commit: &Commit) {
+    fn hold(&mut self, commit: &Commit, had_news: bool) {
         let now = self.now;
         let Some(slot) = self.slot(commit.run) else { return };
         let live = slot.is_live();
@@ -210,10 +210,10 @@ impl Ledger<'_> {
             Hold::Keep => return,
             Hold::Renew(duration) => return slot.leased_until = Some(now + *duration),
             Hold::Park { .. } if live && slot.messages > commit.messages_read => return,
-            Hold::Park { until } => (*until, None),
-            Hold::HandBack { due_at, stall } => (Some(*due_at), stall.clone()),
+            Hold::Park { until } => (until.filter(|_| live), None),
+            // A run that was cancelled under a holder who never took it up may still have calls to settle.
+            Hold::HandBack { due_at, stall } => ((live || had_news).then_some(*due_at), stall.clone()),
         };
-        (slot.leased_until, slot.due_at, slot.stall) =
-            (None, due_at.filter(|_| live), stall.filter(|_| live));
+        (slot.leased_until, slot.due_at, slot.stall) = (None, due_at, stall.filter(|_| live));
     }
 }
