@@ -136,11 +136,23 @@ impl World {
         Ok(())
     }
 
-    /// One person's answer to an item, which may come too late, or second.
+    /// One person's or one sender's answer to a wait, which may come too late, or second.
     pub async fn attend(self: Arc<Self>, wait: Wait) {
         let mut chance = self.chance.lock().fork();
+        let to_the_wire = wait.expires_at.since(self.now()).min(Duration::from_secs(10));
+        let pause = chance.choice([0, 0, 100, 1000, 4000]).map(Duration::from_millis);
+        sleep(pause.filter(|_| chance.u8(..6) > 0).unwrap_or(to_the_wire)).await;
         let (yes, edit) = (Verdict::Approved, Verdict::Edited(json!({"v": 7})));
         let verdicts = match &wait.request {
+            Request::Funds { .. } => return,
+            Request::Event { .. } if chance.bool() => return,
+            Request::Event { .. } => {
+                let event_type = if wait.cancels_its_run() { "stop" } else { "reply" };
+                let v = self.record.lock().asked[&wait.id]["v"].clone();
+                let emit =
+                    Act::Emit { event_type, v, id: chance.usize(..100), in_transaction: chance.u8(..4) == 0 };
+                return self.act((0, usize::from(wait.organization_id != organization(0)), emit)).await;
+            }
             Request::UnknownEffect { .. } => {
                 [Verdict::Retry, Verdict::Retry, Verdict::Done(json!({"v": 9})), Verdict::Failed]
             }
@@ -149,9 +161,6 @@ impl World {
         };
         let (id, verdict) = (wait.id, &chance.choice(verdicts).unwrap());
         let person = &actor(wait.organization_id, chance.choice(["owner", "clerk", "clerk"]).unwrap());
-        let to_the_wire = wait.expires_at.since(self.now()).min(Duration::from_secs(10));
-        let pause = chance.choice([0, 0, 100, 1000, 4000]).map(Duration::from_millis);
-        sleep(pause.filter(|_| chance.u8(..6) > 0).unwrap_or(to_the_wire)).await;
         let decide =
             |it: Process| async move { it.runtime.decide(person, id, verdict.clone(), None).await.ok() };
         match self.insist(decide).await {

@@ -53,7 +53,7 @@ pub enum Act {
     },
     Emit {
         event_type: &'static str,
-        v: usize,
+        v: Value,
         id: usize,
         in_transaction: bool,
     },
@@ -121,7 +121,7 @@ fn act(dice: &mut Dice, documents: &[Value]) -> Act {
         0..=3 => start(dice, documents),
         4..=8 => Act::Emit {
             event_type: dice.pick(&["reply", "reply", "reply", "stop"]),
-            v: dice.below(3),
+            v: dice.below(3).into(),
             id: dice.below(8),
             in_transaction: dice.one_in(4),
         },

@@ -49,7 +49,8 @@ pub fn register(builder: Builder, line: &Line) -> Builder {
     };
     let [read, paid, put, write, send] = TOOLS.map(tool);
     let cost = Money::cents(2);
-    let tools = [read.read(), paid.read().cost(cost), put.idempotent(), write.cost(cost), send.send()];
+    let tools =
+        [read.read(), paid.read().cost(cost), put.idempotent().cost(cost), write.cost(cost), send.send()];
     let tools = tools.into_iter().filter(|tool| !line.is_outdated() || tool.name() != "put");
     let builder = if line.world.history.weather.rights { builder.rights(line.clone()) } else { builder };
     let source = line.clone();

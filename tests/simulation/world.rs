@@ -256,7 +256,7 @@ impl World {
         }));
         let opened =
             changed.waits.iter().filter(|(_, before)| before.is_none()).map(|(id, _)| &record.waits[id]);
-        for wait in opened.filter(|wait| wait.request.topic().is_none()) {
+        for wait in opened {
             for _ in 0..self.chance.lock().choice([0, 1, 1, 1, 1, 1, 2, 2]).unwrap() {
                 self.clients.lock().spawn(self.clone().attend(wait.clone()));
             }
@@ -303,6 +303,7 @@ impl World {
         for wait in record.waits.values() {
             match (&wait.request, wait.closed.as_ref().map(|it| &it.verdict)) {
                 (Request::Funds { .. }, _) => self.see("wait for funds"),
+                (_, Some(Verdict::Event(_))) if wait.cancels_its_run() => self.see("cancel_on"),
                 (_, Some(Verdict::Event(_))) => self.see("event"),
                 (_, verdict) => self.see(verdict.map_or("open", Verdict::describe)),
             }
