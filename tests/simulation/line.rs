@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::{sync::Arc, time::Duration};
 
+use agentic_core::chore::Chore;
 use agentic_core::definition::Definition;
 use agentic_core::event::{Event, Shape};
 use agentic_core::funds::{Account, Balance};
@@ -14,12 +15,15 @@ use agentic_core::run::{Run, RunKey, RunSummary};
 use agentic_core::snapshot::Frozen;
 use agentic_core::store::{
     Backlog, Batch, Change, DefinitionFilter, DefinitionStore, Epochs, Insertion, LaneKey, Lock, Receipts,
-    Referrer, RunFilter, RunStore, Session, Slot, SlotFilter, Start, StoreError, Tenant, WaitFilter, Writes,
-    plan,
+    Referrer, RunFilter, RunStore, Session, Slot, SlotFilter, Start, StoreError, Tenant, Upkeep, WaitFilter,
+    Writes, plan,
 };
+use agentic_core::trigger::StoredTrigger;
+use agentic_core::usage::{Grouping, UsageLine};
 use agentic_core::wait::{Message, Wait};
-use agentic_core::{DefinitionId, Digest, OrganizationId, Timestamp};
+use agentic_core::{DefinitionId, Digest, OrganizationId, RunId, Timestamp};
 use async_trait::async_trait;
+use chrono::NaiveDate;
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
 use uuid::Uuid;
@@ -119,28 +123,41 @@ impl<'l> Tapped<'l> {
     }
 }
 
-macro_rules! session {
-    ($(fn $read:ident($($argument:ident: $kind:ty),*) -> $answer:ty;)+ { $($writes:item)+ }) => {
+/// Implements a trait by passing the listed methods on, and adds those in the braces.
+macro_rules! pass_on {
+    ($trait:ident: $(fn $method:ident($($argument:ident: $kind:ty),*) -> $answer:ty;)+ { $($own:item)* }) => {
         #[async_trait]
-        impl Session for Tapped<'_> {
-            $(async fn $read(&mut self, $($argument: $kind),*) -> Result<$answer> {
+        impl $trait for Tapped<'_> {
+            $(async fn $method(&mut self, $($argument: $kind),*) -> Result<$answer> {
                 let line = self.line;
                 match &mut self.open {
-                    Some(session) => session.$read($($argument),*).await,
-                    None => line.ask(async { line.world.store.read().await?.$read($($argument),*).await }).await,
+                    Some(session) => session.$method($($argument),*).await,
+                    None => line.ask(async { line.world.store.read().await?.$method($($argument),*).await }).await,
                 }
             })+
-            $($writes)+
+            $($own)*
         }
     };
 }
 
-session! {
+pass_on! { Upkeep:
+    fn lock_chores(now: Timestamp, limit: usize) -> Vec<Chore>;
+    fn usage(organization: OrganizationId, days: (NaiveDate, NaiveDate), by: &Grouping) -> Vec<UsageLine>;
+    fn descendants(organization: OrganizationId, roots: &[RunId]) -> Vec<(RunId, RunId)>;
+    fn organizations(after: Option<OrganizationId>, limit: usize) -> Vec<OrganizationId>;
+    fn forget_events(organization: OrganizationId, before: Timestamp, limit: usize) -> usize;
+    fn old_snapshots(organization: OrganizationId, before: Timestamp) -> Vec<Digest>;
+    fn snapshots_of_runs(organization: OrganizationId) -> Vec<Digest>;
+    fn forget_snapshots(organization: OrganizationId, digests: &[Digest], before: Timestamp) -> ();
+    {}
+}
+
+pass_on! { Session:
     fn now() -> Timestamp;
     fn tenants(organizations: &[OrganizationId]) -> BTreeMap<OrganizationId, Tenant>;
     fn runs(keys: &[RunKey]) -> Vec<Run>;
     fn run_by_key(organization: OrganizationId, key: Digest) -> Option<Run>;
-    fn list_runs(organization: OrganizationId, filter: RunFilter, limit: usize) -> Vec<RunSummary>;
+    fn list_runs(organization: OrganizationId, filter: &RunFilter, limit: usize) -> Vec<RunSummary>;
     fn journals(from: &[(RunKey, u32)]) -> Vec<Vec<Entry>>;
     fn messages(after: &[(RunKey, u32)]) -> Vec<Vec<Message>>;
     fn waits(organization: OrganizationId, filter: WaitFilter<'_>) -> Vec<Wait>;
@@ -177,6 +194,7 @@ session! {
             let (line, transaction) = (self.line, std::mem::take(&mut self.transaction));
             let mut session = self.open.take().expect("only an open transaction commits");
             if transaction.is_empty() {
+                session.commit().await?;
                 drop(session);
                 return line.travel().await;
             }
@@ -203,6 +221,10 @@ impl DefinitionStore for Line {
 
     async fn policy(&self, organization: OrganizationId) -> Result<(Value, i64)> {
         self.ask(self.world.store.policy(organization)).await
+    }
+
+    async fn triggers(&self, organization: OrganizationId) -> Result<Vec<StoredTrigger>> {
+        self.ask(self.world.store.triggers(organization)).await
     }
 
     async fn definitions(&self, owner: OrganizationId, filter: &DefinitionFilter) -> Result<Vec<Definition>> {

@@ -22,10 +22,11 @@ pub struct Transaction {
 }
 
 impl Transaction {
+    /// Whether it changes nothing that the record keeps.
     pub fn is_empty(&self) -> bool {
-        let Writes { slots, entries, messages, waits, balances, delivered, rulings } = &self.writes;
+        let Writes { slots, entries, messages, waits, balances, delivered, .. } = &self.writes;
         let rows = slots.len() + entries.len() + messages.len() + waits.len() + balances.len();
-        rows + delivered.len() + rulings.len() + self.starts.len() + self.events.len() == 0
+        rows + delivered.len() + self.starts.len() + self.events.len() == 0
     }
 
     pub fn describe(&self) -> String {

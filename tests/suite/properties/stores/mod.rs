@@ -8,14 +8,16 @@ mod rows;
 
 use std::{fmt::Debug, sync::Arc, time::Duration};
 
+use agentic_core::chore::{APPROVAL_REQUESTED, RUN_ENDED};
 use agentic_core::run::RunKey;
 use agentic_core::snapshot::Frozen;
 use agentic_core::store::plan::{self, Claim};
 use agentic_core::store::{Batch, Change, LaneKey, Lease, Offer, RunFilter, Store, WaitFilter};
+use agentic_core::trigger::StoredTrigger;
 use agentic_core::wait::Verdict;
 use agentic_core::{Digest, Timestamp};
 use agentic_store_pg::PgStore;
-use agentic_testkit::conformance::Fixture;
+use agentic_testkit::conformance::{Fixture, LEASE};
 use agentic_tests::{Backend, Database};
 use proptest::sample::Index;
 
@@ -166,6 +168,29 @@ impl Stores {
                 let policy = batch_limit.map_or(json!({}), |limit| json!({"lane_limits": {"batch": limit}}));
                 agree(stores, async |it| it.set_policy(policy.clone()).await).await;
             }
+            Operation::Listen(listens) => {
+                let trigger = |event_type| StoredTrigger {
+                    id: request.lease.token.0,
+                    config: json!({ "event_type": event_type }),
+                    scopes: Default::default(),
+                };
+                let types = ["ping", APPROVAL_REQUESTED, RUN_ENDED].into_iter().filter(|_| listens);
+                let change = Change { triggers: Some(types.map(trigger).collect()), ..Change::default() };
+                agree(stores, async |it| it.change(change.clone()).await).await;
+            }
+            Operation::TakeChores => {
+                agree(stores, async |it| plan::take_chores(&*it.store, LEASE, 2).await.unwrap()).await;
+            }
+            Operation::Purge(which) => {
+                let ended = Vec::from_iter(
+                    rows.runs.iter().filter(|it| it.lineage.is_none() && !it.status().is_live()),
+                );
+                let Some(run) = pick(Some(which), &ended) else { return };
+                agree(stores, async |it| {
+                    plan::purge(&*it.store, run.organization_id, &[run.id]).await.unwrap()
+                })
+                .await;
+            }
             Operation::Pass { seconds } => {
                 self.databases.iter().for_each(|it| it.clock.advance(Duration::from_secs(seconds)));
                 self.days.push(it.now());
@@ -177,7 +202,11 @@ impl Stores {
                 agree(stores, async |it| {
                     let (mut session, owner) = (it.store.read().await.unwrap(), it.organization);
                     let runs = session
-                        .list_runs(owner, RunFilter { status, roots, below: tree, before }, limit)
+                        .list_runs(
+                            owner,
+                            &RunFilter { status, roots, below: tree, before, ..RunFilter::default() },
+                            limit,
+                        )
                         .await;
                     let inbox =
                         session.waits(owner, WaitFilter::Inbox { now: it.now(), tree, after, limit }).await;

@@ -41,6 +41,10 @@ pub enum Operation {
     SetPolicy {
         batch_limit: Option<u32>,
     },
+    /// Adds or removes the triggers for pings, approvals and endings.
+    Listen(bool),
+    TakeChores,
+    Purge(Index),
     Pass {
         seconds: u64,
     },
@@ -110,7 +114,7 @@ pub enum Action {
 }
 
 fn birth() -> impl Strategy<Value = Birth> {
-    prop_oneof![8 => Just(Birth::Leased), 3 => Just(Birth::Queued), 1 => select(&[Birth::Held, Birth::Denied][..])]
+    prop_oneof![8 => Just(Birth::Leased), 3 => Just(Birth::Queued), 1 => Just(Birth::Held), 2 => Just(Birth::Denied)]
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -132,7 +136,7 @@ fn step() -> impl Strategy<Value = Step> {
 
 pub fn sending() -> impl Strategy<Value = Sending> {
     let (index, event) = (any::<Index>, || (0..16u8, 0..3u64));
-    let start = (0..24u8, select(Lane::ALL), weighted(0.9), birth())
+    let start = (0..16u8, select(Lane::ALL), weighted(0.9), birth())
         .prop_map(|(key, lane, current, birth)| NewRun { key, lane, current, birth });
     let starts = proptest::option::weighted(0.3, vec(start, 1..3)).prop_map(Option::unwrap_or_default);
     let steps = prop_oneof![3 => vec(step(), 1), 1 => vec(step(), 0..5)];
@@ -145,6 +149,7 @@ pub fn sending() -> impl Strategy<Value = Sending> {
         5 => event().prop_map(|(id, n)| Operation::Emit { id, n }),
         2 => prop_oneof![event().prop_map(|(id, n)| Operation::Leave { id, n }), Just(Operation::Deliver)],
         2 => prop_oneof![index().prop_map(Operation::Cancel), Just(Operation::Reclaim), Just(Operation::AddShape)],
+        2 => prop_oneof![weighted(0.8).prop_map(Operation::Listen), Just(Operation::TakeChores), index().prop_map(Operation::Purge)],
         1 => of(1..4u32).prop_map(|batch_limit| Operation::SetPolicy { batch_limit }),
         3 => select(&[1, 5, 10, 10, 50, 60, 86_400][..]).prop_map(|seconds| Operation::Pass { seconds }),
         2 => (of(select(Status::ALL)), weighted(0.3), of(index()), of(index()), 1..6usize)

@@ -1,5 +1,6 @@
 //! All that a store holds.
 
+use agentic_core::chore::Chore;
 use agentic_core::event::Event;
 use agentic_core::funds::{Account, Balance};
 use agentic_core::journal::Entry;
@@ -20,6 +21,7 @@ pub struct Rows {
     balances: Vec<Balance>,
     rulings: Vec<Ruling>,
     undelivered: Vec<Event>,
+    chores: Vec<Chore>,
     backlog: Option<Backlog>,
 }
 
@@ -31,7 +33,7 @@ impl Rows {
     ) -> Result<Self, StoreError> {
         let (mut session, mut rows, mut keys) = (store.begin().await?, Self::default(), Vec::new());
         for &organization in organizations {
-            let listed = session.list_runs(organization, RunFilter::default(), 1000).await?;
+            let listed = session.list_runs(organization, &RunFilter::default(), 1000).await?;
             let ids = Vec::from_iter(listed.iter().map(|run| run.id));
             let accounts =
                 ids.iter().map(|&id| Account::Tree(id)).chain(times.iter().map(|&at| Account::day_of(at)));
@@ -48,6 +50,7 @@ impl Rows {
         rows.journals = session.journals(&from_the_start).await?;
         rows.messages = session.messages(&from_the_start).await?;
         rows.undelivered = session.undelivered_events(1000).await?;
+        rows.chores = session.lock_chores(Timestamp::from_micros(i64::MAX), 1000).await?;
         rows.backlog.insert(session.backlog(None).await?).nudged.sort();
         // Dropped instead, it would keep its locks a moment longer, and the next claim would skip those runs.
         session.commit().await?;
