@@ -115,6 +115,15 @@ pub enum Command {
         #[arg(long, default_value = "cancelled from the command line")]
         reason: String,
     },
+    /// Serve the HTTP API, and be a worker
+    Serve {
+        /// The address and port to listen on
+        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7474")]
+        listen: std::net::SocketAddr,
+    },
+    /// Create, list and revoke the bearer tokens of the HTTP API
+    #[command(subcommand)]
+    Token(crate::commands::TokenCommand),
     /// Sum what calls cost, and their tokens
     Usage(Usage),
     /// Cancel runs and erase their inputs, results, journals and approvals, for good

@@ -22,6 +22,8 @@ impl Scope {
     pub const APPROVAL_DECIDE: &str = "approval.decide";
     /// Publish an event.
     pub const EVENT_EMIT: &str = "event.emit";
+    /// Read definitions and the policy over HTTP, and the frozen definition of a run.
+    pub const DEFINITION_READ: &str = "definition.read";
     /// Write any definition, a draft included.
     pub const DEFINITION_PUBLISH: &str = "definition.publish";
     /// Replace the organization's policy.

@@ -30,7 +30,7 @@ pub use attempt::{Answer, Call, Callee};
 pub use birth::{Root, check_input};
 pub use machine::{Environment, Machine, Need, Step};
 pub use program::{Program, Unreadable};
-pub use spans::{Span, SpanKind, SpanStatus, Trace};
+pub use spans::{Happening, Narrator, Span, SpanKind, SpanStatus, ToolState, Trace};
 
 /// The key that a tool gets for a call: the UUIDv5 of the site, in the namespace of the run's id.
 pub fn idempotency_key(run: RunId, site: &Site) -> Uuid {

@@ -1,5 +1,8 @@
 //! Spans, as a view of the journal. They have no table, so nothing can leave one wrong or open.
 
+mod live;
+mod transcript;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -12,6 +15,8 @@ use agentic_core::{Money, RunId, Timestamp, WaitId, words};
 use serde::Serialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
+
+pub use live::{Happening, Narrator, ToolState};
 
 use crate::state::{Conversation, Progress, Role, State};
 use crate::{Program, Unreadable, idempotency_key};

@@ -165,6 +165,7 @@ impl Shared {
             match within_silence(self.time.observe(self.store.write(&flight.batch), |it| it.now)).await {
                 Ok(mut receipts) => {
                     self.wake(std::mem::take(&mut receipts.wakes), spare);
+                    self.live.committed(&flight.batch.commits);
                     flight.answer(receipts);
                 }
                 // It may have been written. Sent again, it answers as it did the first time.

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 
 use agentic_core::registry::{ModelSpec, Registry};
 use agentic_core::schema::Schema;
-use agentic_core::store::Store;
+use agentic_core::store::{Relay, Store};
 use agentic_core::{Clock, Identity, OrganizationId, Scopes};
 use agentic_definitions::Definitions;
 use async_trait::async_trait;
@@ -66,6 +66,7 @@ pub struct Builder {
     registry: Registry,
     handlers: Handlers,
     rights: Option<Arc<dyn Rights>>,
+    relay: Option<Arc<dyn Relay>>,
     clock: Arc<dyn Clock>,
     new_id: fn() -> Uuid,
     settings: Settings,
@@ -83,6 +84,7 @@ impl Builder {
         };
         let (registry, handlers, rights, error) = Default::default();
         Self {
+            relay: store.relay(),
             store,
             registry,
             handlers,
@@ -163,6 +165,11 @@ impl Builder {
         Self { rights: Some(Arc::new(rights)), ..self }
     }
 
+    /// Carries live events between processes in this way, instead of the store's own.
+    pub fn relay(self, relay: impl Relay) -> Self {
+        Self { relay: Some(Arc::new(relay)), ..self }
+    }
+
     /// Uses another clock. Give the store the same one.
     pub fn clock(self, clock: impl Clock) -> Self {
         Self { clock: Arc::new(clock), ..self }
@@ -214,7 +221,7 @@ impl Builder {
         } else if !(1..=1_000_000).contains(&slots) {
             self = self.refuse("the slots".into(), "there must be between 1 and 1000000");
         }
-        let Self { store, registry, handlers, rights, clock, new_id, settings, error } = self;
+        let Self { store, registry, handlers, rights, relay, clock, new_id, settings, error } = self;
         error.map_or(Ok(()), Err)?;
         let registry = Arc::new(registry);
         let definitions = Definitions::new(store.clone(), registry.clone(), new_id);
@@ -234,6 +241,7 @@ impl Builder {
             reader,
             bell,
             watchers,
+            live: crate::live::Hub::new(relay),
             worker,
         })))
     }

@@ -35,6 +35,8 @@ mod context;
 mod events;
 mod follow;
 mod inbox;
+mod inspect;
+mod live;
 mod model;
 mod purge;
 mod queue;
@@ -63,11 +65,12 @@ pub use agentic_core::{
     Actor, DefinitionId, Identity, Money, OrganizationId, RunId, Scope, Scopes, Timestamp, WaitId,
 };
 pub use agentic_definitions::{Definitions, Document, Selector};
-pub use agentic_machine::{Span, SpanKind, SpanStatus};
+pub use agentic_machine::{Happening, Span, SpanKind, SpanStatus, ToolState};
 pub use builder::{BuildError, Builder, Rights};
 pub use context::ContextRequest;
 pub use events::{EmitRefusal, Emitted, NewEvent};
 pub use follow::Follower;
+pub use live::{LiveEvent, LiveEvents, LocalRelay};
 pub use model::{Model, ModelError};
 pub use purge::Purge;
 pub use runs::{Access, AccessRefusal};
@@ -94,6 +97,7 @@ struct Shared {
     reader: reader::Reader,
     bell: bell::Bell,
     watchers: watchers::Watchers,
+    live: live::Hub,
     /// The worker that takes this process's own starts at once.
     worker: parking_lot::Mutex<Weak<worker::Crew>>,
 }

@@ -16,7 +16,7 @@ use crate::queue::Queue;
 use crate::time::within_silence;
 
 type Result<T> = std::result::Result<T, StoreError>;
-type Asked<L> = (L, oneshot::Sender<Result<<L as Lookup>::Answer>>);
+pub(crate) type Asked<L> = (L, oneshot::Sender<Result<<L as Lookup>::Answer>>);
 
 pub(crate) trait Lookup: Copy + Send + Sync + 'static {
     type Answer: Send;
@@ -35,6 +35,7 @@ pub(crate) struct Reader {
     histories: Queue<Asked<History>>,
     unread: Queue<Asked<Unread>>,
     meters: Queue<Asked<Meter>>,
+    pub tails: crate::live::Tails,
 }
 
 impl Default for Reader {

@@ -207,6 +207,7 @@ impl Shared {
         cancellation: &Cancellation,
     ) -> Result<Option<Run>, StoreError> {
         let run = plan::cancel(&*self.store, key, cancellation).await?;
+        run.iter().for_each(|run| self.live.changed(run.root_run_id(), run.id));
         self.watchers.release(key, None);
         self.ring();
         Ok(run)

@@ -10,6 +10,7 @@
 mod definitions;
 mod session;
 mod tables;
+mod tokens;
 mod upkeep;
 
 use std::sync::Arc;

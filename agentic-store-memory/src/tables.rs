@@ -54,6 +54,7 @@ pub(crate) struct Tables {
     pub undelivered: BTreeMap<(Timestamp, Org, String), Event>,
     pub delivered: BTreeMap<(Org, Timestamp, String), Vec<Digest>>,
     pub filed: Index<((Org, Digest), Timestamp, String)>,
+    pub tokens: BTreeMap<Digest, agentic_core::store::Token>,
 
     pub undo: Vec<Undo>,
 }

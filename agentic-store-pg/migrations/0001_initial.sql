@@ -297,3 +297,14 @@ END $$;
 
 CREATE TRIGGER runs_parent_shape AFTER INSERT ON agentic.runs
     FOR EACH ROW WHEN (NEW.parent_run_id IS NOT NULL) EXECUTE FUNCTION agentic.check_parent();
+
+CREATE TABLE agentic.tokens (
+    hash text PRIMARY KEY,
+    organization_id uuid NOT NULL,
+    id uuid NOT NULL,
+    document json NOT NULL,
+    UNIQUE (organization_id, id)
+);
+
+-- The key that seals what live events send through NOTIFY. gen_random_uuid draws from a strong source.
+CREATE TABLE agentic.relay AS SELECT sha256(uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid())) AS secret;

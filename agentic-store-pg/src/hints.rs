@@ -54,17 +54,19 @@ impl Hints {
                 Ok(None) | Err(_) => *slot = None,
             }
         }
-        // A connection of its own, so that listening takes none from the host's pool.
-        let pool = PgPoolOptions::new()
-            .max_connections(1)
-            .connect_lazy_with((*store.pool.connect_options()).clone());
-        if let Ok(mut listener) = PgListener::connect_with(&pool).await
-            && listener.listen(&self.channel).await.is_ok()
-        {
-            listener.eager_reconnect(false);
-            *slot = Some(listener);
-        } else {
-            tokio::time::sleep(Duration::from_secs(1)).await;
+        match listen(store, &self.channel).await {
+            Ok(listener) => *slot = Some(listener),
+            Err(_) => tokio::time::sleep(Duration::from_secs(1)).await,
         }
     }
+}
+
+/// On a connection of its own, so that listening takes none from the host's pool.
+pub(crate) async fn listen(store: &PgStore, channel: &str) -> Result<PgListener, sqlx::Error> {
+    let pool =
+        PgPoolOptions::new().max_connections(1).connect_lazy_with((*store.pool.connect_options()).clone());
+    let mut listener = PgListener::connect_with(&pool).await?;
+    listener.listen(channel).await?;
+    listener.eager_reconnect(false);
+    Ok(listener)
 }

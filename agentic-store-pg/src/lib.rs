@@ -20,8 +20,10 @@ mod guess;
 mod hints;
 mod list;
 mod memo;
+mod relay;
 mod session;
 mod setup;
+mod tokens;
 mod upkeep;
 mod warm;
 
@@ -126,5 +128,9 @@ impl RunStore for PgStore {
 
     async fn notified(&self) {
         self.hints.receive(self).await;
+    }
+
+    fn relay(&self) -> Option<Arc<dyn agentic_core::store::Relay>> {
+        (!self.behind_pooler).then(|| Arc::new(relay::PgRelay::new(self.clone())) as _)
     }
 }

@@ -173,3 +173,11 @@ CREATE TABLE rulings (
     document TEXT NOT NULL,
     PRIMARY KEY (organization_id, id)
 ) STRICT;
+
+CREATE TABLE tokens (
+    hash TEXT PRIMARY KEY,
+    organization_id TEXT NOT NULL,
+    id TEXT NOT NULL,
+    document TEXT NOT NULL,
+    UNIQUE (organization_id, id)
+) STRICT;

@@ -14,6 +14,7 @@ mod connection;
 mod definitions;
 mod list;
 mod session;
+mod tokens;
 mod upkeep;
 
 use std::{path::Path, sync::Arc, time::Duration};

@@ -4,8 +4,12 @@ mod inbox;
 mod publish;
 mod run;
 mod runs;
+mod serve;
+mod token;
 mod upkeep;
 mod work;
+
+pub use token::TokenCommand;
 
 use agentic_runtime::{Builder, Runtime, Verdict};
 
@@ -26,6 +30,8 @@ pub async fn dispatch(options: &Options, command: Command) -> Outcome {
         Command::Show { run } => runs::show(options, run).await,
         Command::Cancel { run, reason } => runs::cancel(options, run, &reason).await,
         Command::Emit { event_type, data, id } => runs::emit(options, event_type, data.as_deref(), id).await,
+        Command::Serve { listen } => serve::serve(options, listen).await,
+        Command::Token(command) => token::token(options, command).await,
         Command::Approvals => inbox::list(options).await,
         Command::Approve { decision, edit } => {
             let edit = edit.as_deref().map(project::read_json).transpose()?;

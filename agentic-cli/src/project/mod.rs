@@ -18,7 +18,7 @@ use serde_json::json;
 
 pub use files::read_json;
 pub use problem::Problem;
-pub use store::{existing_store, store, store_exists};
+pub use store::{backend, existing_store, store, store_exists};
 
 use crate::arguments::Options;
 use crate::outcome::{Failure, Outcome};

@@ -7,8 +7,10 @@
 mod commit;
 mod definitions;
 pub mod plan;
+mod relay;
 mod session;
 mod slot;
+mod tokens;
 mod upkeep;
 mod wakes;
 
@@ -19,10 +21,12 @@ pub use commit::{
     Batch, Cleanup, Commit, Decision, Effects, Hold, Lease, Receipt, Receipts, Recorded, Start, StartReceipt,
 };
 pub use definitions::{Change, DefinitionFilter, DefinitionStore, Epochs, Referrer};
+pub use relay::{Listener, RELAY_MESSAGE_BYTES, Relay};
 pub use session::{
     Backlog, CLOCK_SLACK, Insertion, Lock, RunStore, Session, SlotFilter, Tenant, WaitFilter, Writes,
 };
 pub use slot::{LaneKey, Slot};
+pub use tokens::{Token, TokenStore};
 pub use upkeep::Upkeep;
 pub use wakes::{Leased, Offer, Wakes};
 

@@ -49,6 +49,11 @@ pub trait RunStore: Send + Sync {
     async fn notified(&self) {
         std::future::pending().await
     }
+
+    /// The store's own way to carry live events between processes, if it has one.
+    fn relay(&self) -> Option<std::sync::Arc<dyn super::Relay>> {
+        None
+    }
 }
 
 /// A lock on something that has no one row. They are always taken together, in this order, and

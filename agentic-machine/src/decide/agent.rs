@@ -24,7 +24,7 @@ fn limit_reached(code: &str, message: String) -> RunError {
 }
 
 /// `input.text`, followed by the other keys as JSON.
-fn first_message(input: &Value) -> String {
+pub(crate) fn first_message(input: &Value) -> String {
     let mut rest = input.as_object().cloned().unwrap_or_default();
     match input["text"].as_str().filter(|text| !text.trim().is_empty()) {
         Some(text) if rest.len() == 1 => text.to_owned(),

@@ -11,6 +11,8 @@ mod ending;
 mod wait;
 mod wide;
 
+pub(crate) use agent::first_message;
+
 use std::time::Duration;
 
 use agentic_core::funds::{Account, Budget, Funds};

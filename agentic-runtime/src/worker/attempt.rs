@@ -16,6 +16,7 @@ type Work = BoxFuture<'static, Answer>;
 /// Makes an attempt, unless the process lacks the callee. A panic's own message is left out, since it could hold anything.
 pub(super) fn attempt(
     shared: &Arc<Shared>,
+    tree: agentic_core::RunId,
     call: Call,
     callee: Callee,
 ) -> Option<impl Future<Output = Answer> + use<>> {
@@ -32,8 +33,10 @@ pub(super) fn attempt(
             let which =
                 models.iter().position(|spec| spec.is(&prompt.model.provider, &prompt.model.model))?;
             let work = async move {
-                let stream =
-                    |text: &str| shared.handlers.on_text.iter().for_each(|listener| listener(&call, text));
+                let stream = |text: &str| {
+                    shared.live.text(tree, &call, text);
+                    shared.handlers.on_text.iter().for_each(|listener| listener(&call, text));
+                };
                 shared.handlers.models[which]
                     .reply(&call, &prompt, &stream)
                     .await

@@ -312,7 +312,8 @@ impl Driver {
                 idempotency_key: idempotency_key(self.place.run.id, &site),
                 cancelled: self.cancelled.child_token(),
             };
-            match super::attempt::attempt(&self.shared, call, callee).filter(|_| self.live) {
+            let tree = self.folded.machine.run().root_run_id();
+            match super::attempt::attempt(&self.shared, tree, call, callee).filter(|_| self.live) {
                 Some(attempt) => {
                     self.in_flight.insert(site.clone());
                     self.attempts.spawn(attempt.map(|answer| (site, answer)));

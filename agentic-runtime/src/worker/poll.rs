@@ -84,6 +84,7 @@ impl Crew {
     /// Claims all that it can. Answers how many, and what is left.
     async fn turn(self: &Arc<Self>) -> Result<(usize, Backlog), StoreError> {
         let (shared, mut total) = (&self.shared, 0);
+        shared.live.connect();
         loop {
             let claimed = self.claim().await?;
             total += claimed.unwrap_or(0);

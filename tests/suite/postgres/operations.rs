@@ -36,7 +36,8 @@ async fn f08_hints_shorten_a_poll_and_come_back_after_their_connection_drops() {
     process(&schema, Duration::from_secs(3600)).await.spawn_worker();
     in_time(async {
         for round in 0..3 {
-            until(async || count("SELECT").await == 1).await;
+            // One for hints, and one for live events.
+            until(async || count("SELECT").await == 2).await;
             run(&format!("hinted {round}")).await;
             count("SELECT pg_terminate_backend(pid, 5000)").await;
             run(&format!("while it is away {round}")).await;

@@ -1,0 +1,107 @@
+//! Listing runs, looking into one, and cancelling it.
+
+use agentic_runtime::conversation::Message;
+use agentic_runtime::core::snapshot::Snapshot;
+use agentic_runtime::{Run, RunFilter, RunId, RunSummary, Span, Status};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::call::Call;
+use crate::input::{Body, Limit, Query, page_size};
+use crate::output::{Answer, List, records};
+use crate::shapes::{self, Id, OneOf};
+use crate::table::{GET, POST, Table};
+
+pub(super) fn add(table: &mut Table) {
+    table.route(GET, "/runs", list_runs, &[], "List runs, newest first");
+    table.route(
+        GET,
+        "/runs/{id}/spans",
+        get_spans,
+        &[],
+        "Read the runs and spans of a run's tree, from it down",
+    );
+    table.route(GET, "/runs/{id}/conversation", get_conversation, &[], "Read an agent's conversation");
+    table.route(GET, "/runs/{id}/definition", get_frozen_definition, &[], "Read a run's frozen definition");
+    table.route(POST, "/runs/{id}/cancel", cancel_run, &[], "Cancel a run and everything below it");
+}
+
+records!(Tree, Frozen);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Which {
+    #[schemars(with = "Option<OneOf<Status>>")]
+    status: Option<Status>,
+    /// Leave out child runs.
+    #[serde(default)]
+    roots: bool,
+    /// Only the descendants of this root.
+    #[schemars(with = "Option<Id>")]
+    root_run_id: Option<RunId>,
+    #[schemars(with = "Option<String>")]
+    cursor: Option<RunId>,
+    limit: Limit,
+}
+
+async fn list_runs(call: Call, Query(which): Query<Which>) -> Answer<List<RunSummary>> {
+    let Which { status, roots, root_run_id: below, cursor: before, limit } = which;
+    Ok(call.runs(&call.actor, RunFilter { status, roots, below, before }, page_size(limit)).await??.into())
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Detail {
+    /// With false, each span's `input` and `output` are null.
+    payloads: Option<bool>,
+}
+
+/// A run, and everything below it.
+#[derive(Serialize, JsonSchema)]
+struct Tree {
+    /// Oldest first.
+    #[schemars(with = "Vec<shapes::RunSummary>")]
+    runs: Vec<RunSummary>,
+    /// Each comes after its parent.
+    #[schemars(with = "Vec<shapes::Span>")]
+    spans: Vec<Span>,
+}
+
+async fn get_spans(call: Call, (id, Query(detail)): (RunId, Query<Detail>)) -> Answer<Tree> {
+    let tree = call.follow(&call.actor, id).await??;
+    let (mut runs, mut spans) = (Vec::from_iter(tree.runs().map(Run::summary)), tree.spans());
+    runs.sort_by_key(|run| run.id);
+    if detail.payloads == Some(false) {
+        spans.iter_mut().for_each(|span| (span.input, span.output) = (None, None));
+    }
+    Ok(Tree { runs, spans })
+}
+
+async fn get_conversation(call: Call, id: RunId) -> Answer<List<Message>> {
+    Ok(List::from_iter(call.conversation(&call.actor, id).await??))
+}
+
+/// What a run executes, whatever has been published since.
+#[derive(Serialize, JsonSchema)]
+struct Frozen {
+    #[schemars(with = "shapes::Snapshot")]
+    definition: Snapshot,
+    /// The definitions that its nodes name.
+    #[schemars(with = "Vec<shapes::Snapshot>")]
+    children: Vec<Snapshot>,
+}
+
+async fn get_frozen_definition(call: Call, id: RunId) -> Answer<Frozen> {
+    let (definition, children) = call.snapshots(&call.actor, id).await??;
+    Ok(Frozen { definition, children })
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Cancel {
+    reason: Option<String>,
+}
+
+async fn cancel_run(call: Call, (id, Body(body)): (RunId, Body<Cancel>)) -> Answer<Run> {
+    Ok(call.cancel(&call.actor, id, body.reason.as_deref().unwrap_or("cancelled over HTTP")).await??)
+}
