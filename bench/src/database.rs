@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use agentic_runtime::Store;
+use agentic_runtime::core::store::StoreWithTokens;
 use agentic_store_memory::MemoryStore;
 use agentic_store_sqlite::SqliteStore;
 use clap::{Args, ValueEnum};
@@ -70,7 +70,7 @@ impl Database {
     }
 
     /// A store with connections of its own.
-    pub async fn store(&self) -> Result<Arc<dyn Store>> {
+    pub async fn store(&self) -> Result<Arc<dyn StoreWithTokens>> {
         Ok(match self {
             Self::Postgres(it) => Arc::new(it.store().await?),
             Self::Sqlite { file, .. } => Arc::new(SqliteStore::open(file).await?),

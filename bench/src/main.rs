@@ -12,6 +12,7 @@ mod delay;
 mod fair;
 mod fleet;
 mod host;
+mod http;
 mod method;
 mod postgres;
 mod purge;
@@ -89,6 +90,10 @@ enum Workload {
     Publish,
     /// Proving workflows of 10, 100 and 1,000 nodes.
     Validate,
+    /// `one1` over HTTP: each run is one request, which waits for its result.
+    Http,
+    /// `seq10` with and without 1,000 open streams, each on a parked run of its own, and their memory.
+    Streams,
 }
 
 async fn measure(workload: Workload, bench: &Bench) -> Result<Value> {
@@ -114,6 +119,8 @@ async fn measure(workload: Workload, bench: &Bench) -> Result<Value> {
         Workload::Agents => agents::crowd(bench).await,
         Workload::Publish => definitions::publish(bench).await,
         Workload::Validate => definitions::validate(bench).await,
+        Workload::Http => http::one1(bench).await,
+        Workload::Streams => http::streams(bench).await,
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use agentic_core::store::Store;
+use agentic_core::store::{Store, StoreWithTokens, TokenStore};
 use agentic_store_memory::MemoryStore;
 use agentic_store_pg::PgStore;
 use agentic_store_sqlite::SqliteStore;
@@ -80,6 +80,8 @@ pub enum Backend {
 pub struct Database {
     /// The store.
     pub store: Arc<dyn Store>,
+    /// Its tokens.
+    pub tokens: Arc<dyn TokenStore>,
     /// Its clock.
     pub clock: ManualClock,
     /// On Postgres: the same store, its pool and its schema.
@@ -91,7 +93,7 @@ impl Database {
     /// Makes one.
     pub async fn new(backend: Backend) -> Self {
         let (clock, folder, mut postgres) = (ManualClock::new(), TempDir::new().unwrap(), None);
-        let store: Arc<dyn Store> = match backend {
+        let store: Arc<dyn StoreWithTokens> = match backend {
             Backend::Memory => Arc::new(MemoryStore::new().with_clock(clock.clone())),
             Backend::Sqlite => Arc::new(
                 SqliteStore::open(folder.path().join("test.db")).await.unwrap().with_clock(clock.clone()),
@@ -103,7 +105,7 @@ impl Database {
                 Arc::new(postgres.insert((store, pool, schema)).0.clone())
             }
         };
-        Self { store, clock, postgres, folder }
+        Self { tokens: store.clone(), store, clock, postgres, folder }
     }
 
     /// Every row of every table of a SQL store, as text.
@@ -135,4 +137,6 @@ impl Database {
 #[doc = include_str!("../../docs/data.md")]
 #[doc = include_str!("../../docs/definitions.md")]
 #[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../../docs/http.md")]
+#[doc = include_str!("../../docs/live-events.md")]
 struct Manual;

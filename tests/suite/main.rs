@@ -9,6 +9,8 @@ mod conformance;
 mod definitions;
 mod execution;
 mod faults;
+mod http;
+mod live;
 mod postgres;
 mod probe;
 mod properties;

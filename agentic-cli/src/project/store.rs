@@ -3,7 +3,7 @@
 use std::os::unix::fs::DirBuilderExt;
 use std::{fs, path::PathBuf, sync::Arc};
 
-use agentic_runtime::core::store::TokenStore;
+use agentic_runtime::core::store::StoreWithTokens;
 use agentic_runtime::{Store, StoreError};
 use agentic_store_memory::MemoryStore;
 use agentic_store_pg::PgStore;
@@ -24,17 +24,12 @@ pub fn store_exists(options: &Options) -> bool {
     postgres(options).is_some() || home(options).join("agentic.db").exists()
 }
 
-/// A store that keeps tokens too.
-pub trait Backend: Store + TokenStore {}
-
-impl<T: Store + TokenStore> Backend for T {}
-
 pub async fn store(options: &Options) -> Outcome<Arc<dyn Store>> {
     Ok(backend(options).await?)
 }
 
 /// The store, created if need be.
-pub async fn backend(options: &Options) -> Outcome<Arc<dyn Backend>> {
+pub async fn backend(options: &Options) -> Outcome<Arc<dyn StoreWithTokens>> {
     if let Some(url) = postgres(options) {
         let usage = |fault| {
             if let StoreError::Rejected(why) = fault { Failure::refused("usage", why) } else { fault.into() }

@@ -9,5 +9,6 @@ mod crashes;
 mod edits;
 mod examples;
 mod mistakes;
+mod serve;
 mod tools;
 mod upkeep;

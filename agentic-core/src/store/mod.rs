@@ -26,7 +26,7 @@ pub use session::{
     Backlog, CLOCK_SLACK, Insertion, Lock, RunStore, Session, SlotFilter, Tenant, WaitFilter, Writes,
 };
 pub use slot::{LaneKey, Slot};
-pub use tokens::{Token, TokenStore};
+pub use tokens::{StoreWithTokens, Token, TokenStore};
 pub use upkeep::Upkeep;
 pub use wakes::{Leased, Offer, Wakes};
 

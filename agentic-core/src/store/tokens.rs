@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::StoreError;
+use super::{Store, StoreError};
 use crate::{Digest, Identity, OrganizationId, Scopes, Timestamp};
 
 /// What a bearer token stands for. Its secret is stored nowhere.
@@ -37,3 +37,8 @@ pub trait TokenStore: Send + Sync + 'static {
     /// Deletes one of an organization's tokens. Answers whether it had it.
     async fn revoke_token(&self, organization: OrganizationId, id: Uuid) -> Result<bool, StoreError>;
 }
+
+/// A store that keeps tokens too, for choosing one at run time.
+pub trait StoreWithTokens: Store + TokenStore {}
+
+impl<T: Store + TokenStore> StoreWithTokens for T {}

@@ -12,7 +12,6 @@ use crate::seats::Seat;
 use crate::{Api, Problem};
 
 const BODY_TIME: Duration = Duration::from_secs(30);
-const RECHECK: Duration = Duration::from_secs(15);
 
 pub(crate) struct Call {
     pub api: Arc<Api>,
@@ -55,7 +54,7 @@ impl Call {
     pub async fn outlived(&self) {
         let changed = async {
             loop {
-                tokio::time::sleep(RECHECK).await;
+                tokio::time::sleep(self.api.limits.stream_recheck).await;
                 match (self.api.authenticate)(self.head.clone()).await {
                     Ok(actor) if actor == self.actor => {}
                     Err(problem) if problem.status().is_server_error() => {}

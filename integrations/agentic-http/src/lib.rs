@@ -26,7 +26,7 @@ mod shapes;
 mod table;
 mod tokens;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use agentic_runtime::{Actor, Runtime};
 use axum::Router;
@@ -51,11 +51,18 @@ pub struct Limits {
     pub streams: usize,
     /// How many of those one organization may have. The default is 1,024.
     pub streams_per_organization: usize,
+    /// How long a stream goes on before its caller is authenticated again. The default is 15 seconds.
+    pub stream_recheck: Duration,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { body_bytes: 4 << 20, streams: 4096, streams_per_organization: 1024 }
+        Self {
+            body_bytes: 4 << 20,
+            streams: 4096,
+            streams_per_organization: 1024,
+            stream_recheck: Duration::from_secs(15),
+        }
     }
 }
 
@@ -72,8 +79,8 @@ pub struct Api {
 }
 
 impl Api {
-    /// An API that asks `authenticate` who each request is from. It asks again every 15 seconds of
-    /// an open stream, which ends if the answer has changed.
+    /// An API that asks `authenticate` who each request is from. It asks again while a
+    /// stream is open, which ends if the answer has changed.
     pub fn new<F>(runtime: Runtime, authenticate: impl Fn(Parts) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Result<Actor, Problem>> + Send + 'static,

@@ -5,7 +5,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::Problem;
 use crate::call::Call;
 use crate::input::{Body, Limit, Query, page_size};
 use crate::output::{Answer, List};
@@ -26,7 +25,7 @@ struct Which {
     /// Only the items of the tree with this root.
     #[schemars(with = "Option<Id>")]
     root_run_id: Option<RunId>,
-    #[schemars(with = "Option<String>")]
+    #[schemars(with = "Option<Id>")]
     cursor: Option<WaitId>,
     limit: Limit,
 }
@@ -90,7 +89,7 @@ async fn resolve(call: Call, (id, Body(body)): (WaitId, Body<Resolve>)) -> Answe
         (Finding::Done, result) => Verdict::Done(result),
         (Finding::Retry, Value::Null) => Verdict::Retry,
         (Finding::Failed, Value::Null) => Verdict::Failed,
-        _ => return Err(Problem::malformed("only the outcome `done` takes a `result`")),
+        _ => return Err(DecisionRefusal::Invalid("only the outcome `done` takes a `result`".into()).into()),
     };
     decide(call, id, verdict, body.comment).await
 }

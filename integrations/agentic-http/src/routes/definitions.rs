@@ -84,6 +84,7 @@ struct Which {
     origin: Option<Origin>,
     #[schemars(with = "Option<OneOf<DefinitionState>>")]
     state: Option<DefinitionState>,
+    #[schemars(pattern("^[0-9]{1,18}_[0-9a-f]{32}$"))]
     cursor: Option<String>,
     limit: Limit,
 }
@@ -99,7 +100,7 @@ async fn list_definitions(call: Call, Query(which): Query<Which>) -> Answer<List
     let after = cursor.map(|cursor| read(cursor).ok_or_else(unknown)).transpose()?;
     let query = ListQuery { kind, origin, state, after };
     let Page { items, next } = call.definitions().list(&call.actor, &query, page_size(limit)).await?;
-    let next = next.map(|(at, id)| format!("{}_{id}", at.micros()));
+    let next = next.map(|(at, id)| format!("{}_{}", at.micros(), id.0.simple()));
     Ok(Page { items: items.into_iter().map(Shown::from).collect(), next }.into())
 }
 

@@ -108,7 +108,7 @@ async fn get_spend(call: Call, Query(Days { days }): Query<Days>) -> Answer<Spen
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Which {
-    #[schemars(with = "Option<String>")]
+    #[schemars(with = "Option<Id>")]
     cursor: Option<Uuid>,
     limit: Limit,
 }

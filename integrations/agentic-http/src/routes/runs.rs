@@ -39,7 +39,7 @@ struct Which {
     /// Only the descendants of this root.
     #[schemars(with = "Option<Id>")]
     root_run_id: Option<RunId>,
-    #[schemars(with = "Option<String>")]
+    #[schemars(with = "Option<Id>")]
     cursor: Option<RunId>,
     limit: Limit,
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentic_runtime::{Run, RunId, StartRequest, Started};
+use agentic_runtime::{Run, RunId, Scope, StartRequest, Started};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -27,7 +27,7 @@ pub(super) fn add(table: &mut Table) {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Patience {
+struct Patience {
     /// Answer once the run has ended, or after this many seconds with the run as it then is.
     wait_s: Option<Within<1, 60>>,
 }
@@ -57,6 +57,8 @@ async fn get_run(call: Call, (id, Query(patience)): (RunId, Query<Patience>)) ->
 }
 
 async fn start(call: Call, request: StartRequest, patience: Patience) -> Answer<Made<Run>> {
+    // Admission would refuse it too, but by storing a run that has failed.
+    call.require(Scope::RUN_START)?;
     let waiter = patience.waiter(&call)?;
     let Started { mut run, duplicate } = call.start_with(&call.actor, request).await??;
     if waiter.is_some() && run.status().is_live() {
