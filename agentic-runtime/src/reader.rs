@@ -12,6 +12,7 @@ use agentic_core::wait::Message;
 use tokio::sync::oneshot;
 
 use crate::Shared;
+use crate::live::Tail;
 use crate::queue::Queue;
 use crate::time::within_silence;
 
@@ -35,7 +36,7 @@ pub(crate) struct Reader {
     histories: Queue<Asked<History>>,
     unread: Queue<Asked<Unread>>,
     meters: Queue<Asked<Meter>>,
-    pub tails: crate::live::Tails,
+    pub tails: Queue<Asked<Tail>>,
 }
 
 impl Default for Reader {
@@ -43,7 +44,7 @@ impl Default for Reader {
         fn queue<T>() -> Queue<T> {
             Queue::new(128, 2)
         }
-        Self { rows: queue(), histories: queue(), unread: queue(), meters: queue() }
+        Self { rows: queue(), histories: queue(), unread: queue(), meters: queue(), tails: queue() }
     }
 }
 
@@ -85,9 +86,7 @@ impl Lookup for History {
     }
 
     async fn read(session: &mut dyn Session, all: &[Self]) -> Result<Vec<Self::Answer>> {
-        let runs = Row::read(session, &Vec::from_iter(all.iter().map(|it| Row(it.0)))).await?;
-        let journals = session.journals(&Vec::from_iter(all.iter().map(|it| (it.0, 0)))).await?;
-        Ok(runs.into_iter().zip(journals).map(|(run, journal)| Some((run?, journal))).collect())
+        Tail::read(session, &Vec::from_iter(all.iter().map(|it| Tail(it.0, 0)))).await
     }
 }
 

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 pub(crate) use hub::Hub;
 pub use local::LocalRelay;
-pub(crate) use tail::Tails;
+pub(crate) use tail::Tail;
 
 use crate::{Access, Runtime};
 use subscription::Subscription;

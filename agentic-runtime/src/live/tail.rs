@@ -7,8 +7,6 @@ use agentic_core::store::{Session, StoreError};
 use crate::queue::Queue;
 use crate::reader::{Asked, Lookup, Reader, Row};
 
-pub(crate) type Tails = Queue<Asked<Tail>>;
-
 /// A run, with its journal from a position on.
 #[derive(Clone, Copy)]
 pub(crate) struct Tail(pub RunKey, pub u32);
@@ -16,7 +14,7 @@ pub(crate) struct Tail(pub RunKey, pub u32);
 impl Lookup for Tail {
     type Answer = Option<(Run, Vec<Entry>)>;
 
-    fn queue(reader: &Reader) -> &Tails {
+    fn queue(reader: &Reader) -> &Queue<Asked<Self>> {
         &reader.tails
     }
 

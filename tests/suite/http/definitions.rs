@@ -14,7 +14,7 @@ pub fn contract() -> Value {
 #[tokio::test]
 async fn a_draft_shows_its_mistakes_and_goes_through_its_life() {
     in_memory(async |_, site| {
-        let draft = json!({"kind": "workflow", "name": "main", "config": {"root": step("a", "wirte")}});
+        let draft = json!({"kind": "workflow", "name": "main", "config": {"root": step("a", "wirte"), "budget_defaults": {}}});
         let draft = site.expect(201, "POST", "/definitions", draft).await;
         let path = |rest: &str| format!("/definitions/{}{rest}", id(&draft));
         let mistakes = site.get(&path("")).await["diagnostics"].clone();
