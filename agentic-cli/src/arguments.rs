@@ -167,7 +167,7 @@ pub struct Runs {
 #[derive(Args)]
 pub struct Usage {
     /// definition, model, day or label:KEY
-    #[arg(long, default_value = "definition", value_parser = grouping)]
+    #[arg(long, default_value = "definition")]
     pub by: Grouping,
     /// The first UTC day [default: 29 days before the last]
     #[arg(long, value_name = "DATE")]
@@ -197,18 +197,6 @@ fn label(text: &str) -> Result<(String, String), &'static str> {
 fn time(text: &str) -> Result<Timestamp, &'static str> {
     let expected = |_| "expected a date such as 2027-01-31, or a time such as 2027-01-31T09:00:00Z";
     text.parse().or_else(|_| format!("{text}T00:00:00Z").parse()).map_err(expected)
-}
-
-fn grouping(text: &str) -> Result<Grouping, &'static str> {
-    match text {
-        "definition" => Ok(Grouping::Definition),
-        "model" => Ok(Grouping::Model),
-        "day" => Ok(Grouping::Day),
-        _ => text
-            .strip_prefix("label:")
-            .map(|key| Grouping::Label(key.into()))
-            .ok_or("expected definition, model, day or label:KEY"),
-    }
 }
 
 #[derive(Args)]

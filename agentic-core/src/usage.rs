@@ -50,6 +50,20 @@ pub enum Grouping {
     Label(String),
 }
 
+/// Reads `definition`, `model`, `day` or `label:KEY`.
+impl std::str::FromStr for Grouping {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "definition" => Ok(Self::Definition),
+            "model" => Ok(Self::Model),
+            "day" => Ok(Self::Day),
+            _ => text.strip_prefix("label:").map(|key| Self::Label(key.into())).ok_or("expected definition, model, day or label:KEY"),
+        }
+    }
+}
+
 /// One sum.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UsageLine {

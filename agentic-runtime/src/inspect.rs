@@ -19,17 +19,18 @@ impl Runtime {
             Ok(run) => run.key(),
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let Some((run, journal)) = self.0.look_up(History(key)).await? else {
-            return Ok(Err(AccessRefusal::NotFound));
-        };
+        let found = self.0.look_up(History(key)).await?.filter(|(run, _)| !run.is_purged());
+        let Some((run, journal)) = found else { return Ok(Ok(Vec::new())) };
         let mut trace = Trace::new(self.0.program(key.organization, run.snapshot).await?, id);
         trace.read(&journal).map_err(|_| StoreError::Unreadable(format!("the journal of run {id}")))?;
         Ok(Ok(trace.conversation(&run)))
     }
 
     /// The frozen definition of a run, and those that its nodes name. It also needs `definition.read`.
+    /// A purged run has none.
     pub async fn snapshots(&self, actor: &Actor, id: RunId) -> Access<(Snapshot, Vec<Snapshot>)> {
         let run = match self.run(actor, id).await? {
+            Ok(run) if run.is_purged() => return Ok(Err(AccessRefusal::NotFound)),
             Ok(run) => run,
             Err(refusal) => return Ok(Err(refusal)),
         };

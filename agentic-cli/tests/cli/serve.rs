@@ -8,14 +8,14 @@ use serde_json::json;
 
 use crate::project::*;
 
-const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/refund");
+const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/http");
 
 on_each_store! {
     fn a_script_drives_an_approval_until_its_token_is_revoked(p) {
-        for file in ["agentic.yaml", "definitions/refund.yaml"] {
+        for file in ["agentic.yaml", "definitions/announce.yaml"] {
             p.write(file, std::fs::read(format!("{EXAMPLE}/{file}")).unwrap());
         }
-        p.write(".agentic/ledger.jsonl", "");
+        p.write(".agentic/outbox.jsonl", "");
         p.run("--json apply").json(0);
         let (token, reader) = (p.run("--json token create --user ada").json(0), p.run("token create --scope run.read").stdout);
         let mut server = Running(p.command("serve --listen 127.0.0.1:0").stderr(Stdio::piped()).spawn().unwrap());
@@ -29,8 +29,8 @@ on_each_store! {
         };
 
         let secret = token["token"].as_str().unwrap();
-        assert_eq!(example(secret).json(0), json!({"refunded": {"order_id": "A-1042", "amount": 250}}));
-        assert_eq!(p.lines(".agentic/ledger.jsonl").len(), 1);
+        assert_eq!(example(secret).json(0), json!({"sent": {"to": "everyone@example.com", "text": "We have moved."}}));
+        assert_eq!(p.lines(".agentic/outbox.jsonl").len(), 1);
         assert!(p.show(&p.run("--json runs").json(0)[0]).to_string().contains("approved by user ada"));
         assert!(example(&reader).stderr.starts_with("forbidden: this needs the scope `run.start`"));
 

@@ -131,6 +131,13 @@ impl Subscription {
         });
         for found in try_join_all(tails).await? {
             let (run, tail) = found.ok_or_else(|| StoreError::Unreadable("the run has vanished".into()))?;
+            if run.is_purged() {
+                // A tree is purged whole, and only its runs' endings are left to tell.
+                self.runs.remove(&run.id);
+                self.stale = self.runs.keys().copied().collect();
+                self.end(run);
+                continue;
+            }
             let program = shared.program(run.organization_id, run.snapshot).await?;
             let Some(mut followed) = self.runs.remove(&run.id) else { continue };
             let mut told = Vec::new();
@@ -190,10 +197,17 @@ impl Subscription {
                 self.ready.push_back(event(Happening::RunUpdated { run: Box::new(summary) }));
             }
             self.runs.insert(id, followed);
-        } else if id == self.top.id {
-            self.last = Some(event(Happening::RunEnded { run: Box::new(run) }));
         } else {
-            self.ready.push_back(event(Happening::RunEnded { run: Box::new(run) }));
+            self.end(run);
+        }
+    }
+
+    fn end(&mut self, run: Run) {
+        let event = LiveEvent::new(run.id, self.root, Happening::RunEnded { run: Box::new(run) });
+        if event.run_id == self.top.id {
+            self.last = Some(event);
+        } else {
+            self.ready.push_back(event);
         }
     }
 

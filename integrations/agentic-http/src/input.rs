@@ -99,10 +99,9 @@ pub(crate) struct Query<T>(pub T);
 
 impl<T: DeserializeOwned + JsonSchema + Send + 'static> Input for Query<T> {
     fn read(call: &Call, _: &[u8]) -> Result<Self, Problem> {
-        let query = axum::extract::Query::try_from_uri(&call.head.uri);
-        query
-            .map(|query| Self(query.0))
-            .map_err(|why| Problem::malformed(format!("in the query: {}", cause(why))))
+        // Unlike axum's own reader, this one takes a parameter that is given several times.
+        let query = serde_html_form::Deserializer::from_bytes(call.head.uri.query().unwrap_or_default().as_bytes());
+        serde_path_to_error::deserialize(query).map(Self).map_err(|why| Problem::malformed(format!("in the query: {why}")))
     }
 
     fn describe(operation: &mut Operation) {
@@ -187,4 +186,18 @@ pub(crate) type Limit = Option<Within<1, 1000>>;
 
 pub(crate) fn page_size(limit: Limit) -> usize {
     limit.map_or(100, |limit| limit.0 as usize)
+}
+
+/// A label, as `KEY=VALUE`.
+#[derive(serde::Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String", inline, extend("pattern" = "="))]
+pub(crate) struct Label(pub String, pub String);
+
+impl TryFrom<String> for Label {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.split_once('=').map(|(key, value)| Self(key.into(), value.into())).ok_or("expected KEY=VALUE")
+    }
 }

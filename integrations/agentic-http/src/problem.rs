@@ -103,6 +103,7 @@ statuses! {
     AccessRefusal {
         NotFound => NOT_FOUND,
         Forbidden(_) => FORBIDDEN,
+        NotARoot(_) => CONFLICT,
     }
     EmitRefusal {
         Forbidden => FORBIDDEN,

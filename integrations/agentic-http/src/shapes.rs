@@ -10,7 +10,7 @@ use agentic_runtime::core::definition::{self, Kind};
 use agentic_runtime::core::run::{Lane, Source, WaitingOn};
 use agentic_runtime::core::{ActorKind, Word, diagnostic, policy};
 use agentic_runtime::definitions::ApplyEffect;
-use agentic_runtime::{self as runtime, ErrorClass, PartialReason, SpanKind, SpanStatus, Status, ToolState};
+use agentic_runtime::{self as runtime, ErrorClass, Labels, PartialReason, SpanKind, SpanStatus, Status, ToolState};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
 
@@ -22,8 +22,10 @@ records! {
     runtime::Wait as InboxItem,
     runtime::conversation::Message as Message,
     runtime::definitions::Applied as Applied,
-    diagnostic::Diagnostic as Diagnostic,
     policy::Ruling as Ruling,
+    runtime::Purged as Purged,
+    runtime::UsageLine as UsageLine,
+    runtime::core::trigger::StoredTrigger as Trigger,
 }
 
 /// One of a closed set of words.
@@ -51,6 +53,10 @@ pub(crate) struct Id(String);
 #[schemars(inline, extend("format" = "date-time"))]
 pub(crate) struct Time(String);
 
+#[derive(JsonSchema)]
+#[schemars(inline, extend("format" = "date"))]
+pub(crate) struct Date(String);
+
 /// Cents, with at most six decimals.
 #[derive(JsonSchema)]
 pub(crate) struct Cents(f64);
@@ -72,7 +78,8 @@ shapes! {
     Run {
         id: Id, organization_id: Id, root_run_id: Id, parent_run_id: Option<Id>, lineage: Option<Lineage>,
         conversation_id: Option<Id>, definition_id: Id, definition_name: String, kind: OneOf<Kind>,
-        capability: Option<CapabilityVersion>, snapshot: String, source: OneOf<Source>, idempotency_key: String,
+        capability: Option<CapabilityVersion>, labels: Labels, purged: bool,
+        snapshot: Option<String>, source: OneOf<Source>, idempotency_key: String,
         lane: OneOf<Lane>, principal: Principal, admission: Judgement, input: Value, status: OneOf<Status>,
         waiting_on: Option<OneOf<WaitingOn>>, waiting_ref_id: Option<Id>, waiting_expires_at: Option<Time>,
         result: Option<RunResult>, error: Option<RunError>, cancellation: Option<Cancellation>,
@@ -83,6 +90,7 @@ shapes! {
     /// A run without its payloads. Its cost includes that of every run below it.
     RunSummary {
         id: Id, parent_run_id: Option<Id>, admission: Judgement, definition_id: Id, definition_name: String,
+        conversation_id: Option<Id>, labels: Labels,
         status: OneOf<Status>, waiting_on: Option<OneOf<WaitingOn>>, error_code: Option<String>,
         partial_reason: Option<OneOf<PartialReason>>, cost_cents: Cents,
         created_at: Time, started_at: Option<Time>, ended_at: Option<Time>,
@@ -134,6 +142,12 @@ shapes! {
         id: Id, organization_id: Id, run_id: Option<Id>, action: String, effect: OneOf<policy::Effect>,
         rule: String, at: Time,
     }
+    /// How many runs were erased, and how many trees will be once their calls in flight settle.
+    Purged { runs: usize, pending_trees: usize }
+    /// One sum. What has no definition, model or label is under a null key.
+    UsageLine { key: Option<String>, cost_cents: Cents, input_tokens: u64, output_tokens: u64 }
+    /// A trigger, with the scopes that its runs start with.
+    Trigger { id: Id, config: Object, scopes: Vec<String> }
     /// An agent, a workflow or a skill.
     Definition {
         id: Id, organization_id: Id, kind: OneOf<Kind>, name: String, state: OneOf<definition::DefinitionState>,

@@ -74,3 +74,19 @@ async fn an_applied_workflow_is_bound_and_started_as_a_capability() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn a_trigger_set_over_http_starts_a_run() {
+    in_memory(async |w, site| {
+        let triggers = json!({"triggers": [{"name": "on-reply", "definition": "main", "event_type": "reply"}]});
+        assert_eq!(site.refusal("PUT", "/triggers", triggers.clone()).await, "422 invalid");
+        site.post("/apply", triggers.with("definitions", [main([])])).await;
+        assert_eq!(site.get("/triggers").await["items"][0]["config"]["name"], "on-reply");
+        site.expect(201, "POST", "/events", json!({"type": "reply"})).await;
+        w.settle().await;
+        assert_eq!(w.named("main").await.principal.identity.id, "on-reply");
+        site.expect(204, "PUT", "/triggers", json!({"triggers": []})).await;
+        assert_eq!(site.get("/triggers").await["items"], json!([]));
+    })
+    .await;
+}

@@ -15,7 +15,7 @@ fn body_for(site: &Site, method: &str, path: &str, id: &str) -> Value {
     let known = json!({
         "definition": id, "drafts": [{"id": id, "expected_updated_at": ""}], "expected_updated_at": "", "config": {"a": 1},
         "contract": super::definitions::contract(), "contract_version": 1, "outcome": "retry", "kind": "skill", "name": "x",
-        "definitions": [main([])], "policy": {}, "type": "reply",
+        "definitions": [main([])], "policy": {}, "type": "reply", "trees": "all", "triggers": [],
     });
     let required =
         site.document.pointer(&schema[1..]).unwrap()["required"].as_array().cloned().unwrap_or_default();
@@ -53,7 +53,7 @@ on_each_store! {
             let shown = answer.1.to_string();
             assert!(![run.id.0, run.definition_id.0, run.organization_id.0].iter().any(|id| shown.contains(&id.to_string())), "{path}");
         }
-        assert!(named >= 23, "{named}");
+        assert!(named >= 24, "{named}");
         for list in ["runs", "approvals"] {
             assert_eq!(stranger.get(&format!("/{list}?root_run_id={}", run.id)).await["items"], json!([]));
         }

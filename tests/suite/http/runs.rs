@@ -185,3 +185,34 @@ async fn the_inbox_approves_edits_rejects_and_resolves() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn labels_filter_sum_and_purge_runs() {
+    in_memory(async |w, site| {
+        w.apply([workflow("kid", seq("all", [step("a", "paid"), gate("g", HOUR)])), main([child("c", "kid")])]).await;
+        let mut roots = Vec::new();
+        for team in ["a&b=c", "other", "third"] {
+            let start = json!({"definition": "main", "input": {"secret": 1}, "labels": {"team": team, "tier": "gold"}});
+            roots.push(site.expect(201, "POST", "/runs", start).await);
+        }
+        w.settle().await;
+        let found = site.get("/runs?label=team%3Da%26b%3Dc&label=tier=gold&definition=kid&since=2000-01-01T00:00:00Z").await;
+        assert_eq!(each(&found["items"], "parent_run_id"), json!([roots[0]["id"]]));
+        let usage = site.get("/usage?by=label:tier").await;
+        assert_eq!(usage["items"], json!([{"key": "gold", "cost_cents": 30, "input_tokens": 0, "output_tokens": 0}]));
+
+        let (root, kid) = (format!("/runs/{}", id(&roots[0])), format!("/runs/{}", id(&found["items"][0])));
+        let mut stream = site.stream(id(&roots[0])).await;
+        stream.until("approval.requested").await;
+        assert_eq!(site.refusal("POST", &format!("{kid}/purge"), NOTHING).await, "409 not_a_root");
+        assert_eq!(site.post(&format!("{root}/purge"), NOTHING).await["runs"], 2);
+        assert_eq!(stream.rest().await.last().unwrap()["run"]["status"], "cancelled");
+        assert_eq!(site.get(&root).await["input"], NOTHING);
+        assert_eq!(site.get(&format!("{root}/conversation")).await["items"], json!([]));
+        assert_eq!(site.refusal("GET", &format!("{root}/definition"), NOTHING).await, "404 not_found");
+        assert_eq!(site.post("/purge", json!({"trees": {"label": "team=other"}})).await["runs"], 2);
+        assert_eq!(site.refusal("POST", "/purge", NOTHING).await, "400 invalid_request");
+        assert_eq!(site.post("/purge", json!({"trees": "all"})).await["runs"], 2);
+    })
+    .await;
+}

@@ -160,6 +160,18 @@ on_each_store! {
         }
     }
 
+    async fn a_tree_that_is_purged_under_a_subscriber_still_ends(w) {
+        let root = w.play(brood(2)).await.id;
+        let mut ear = Ear::on(&w, root).await;
+        for _ in 0..3 {
+            ear.until("run.updated").await;
+        }
+        w.runtime.purge(&w.admin, agentic_runtime::Purge::Run(root)).await.unwrap().unwrap();
+        ear.1.clear();
+        let events = ear.rest().await;
+        assert_eq!((types(&events), &events[2]["run"]), (vec!["run.failed"; 3], &json!(w.read(root).await)));
+    }
+
     async fn an_ended_run_tells_only_its_ending(w) {
         let run = w.play([main([step("a", "write")])]).await;
         run.output();

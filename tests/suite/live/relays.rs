@@ -31,7 +31,7 @@ async fn one_hears_the_other(w: &World, worker: &TestHost, hearer: &TestHost, ke
     let mut ear = Ear::on(hearer, id).await;
     ear.until("run.updated").await;
 
-    // Text is lost until the worker knows of the subscriber. It does once a change has been announced.
+    // Text is lost until the worker has heard of the subscriber, so that is given time.
     worker.decide(worker.inbox().await[0].id, Verdict::Approved).await;
     ear.until("approval.requested").await;
     tokio::time::sleep(Duration::from_millis(200)).await;

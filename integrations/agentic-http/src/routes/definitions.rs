@@ -2,7 +2,7 @@
 
 use agentic_runtime::core::definition::{Definition, DefinitionState, Kind, Origin};
 use agentic_runtime::core::diagnostic::Diagnostic;
-use agentic_runtime::definitions::{Applied, ListQuery, Referrers, Refusal};
+use agentic_runtime::definitions::{Applied, ListQuery, Referrers, Refusal, Settings};
 use agentic_runtime::{DefinitionId, Document, Page, Scope, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -196,13 +196,16 @@ struct Documents {
     definitions: Vec<Map<String, Value>>,
     /// Replaces the policy in the same change.
     policy: Option<Map<String, Value>>,
+    /// Replaces the triggers in the same change.
+    triggers: Option<Vec<Map<String, Value>>>,
 }
 
 async fn apply(call: Call, Body(body): Body<Documents>) -> Answer<List<Applied>> {
     let documents = Vec::from_iter(body.definitions.into_iter().map(|it| Document::from(Value::from(it))));
-    let policy = body.policy.map(Value::from);
+    let (policy, triggers) = (body.policy.map(Value::from), body.triggers.map(Value::from));
+    let settings = Settings { policy: policy.as_ref(), triggers: triggers.as_ref() };
     Ok(List::from_iter(
-        call.definitions().apply_with_policy(&call.actor, &documents, policy.as_ref()).await??,
+        call.definitions().apply_with(&call.actor, &documents, settings).await??,
     ))
 }
 

@@ -5,7 +5,9 @@ mod capabilities;
 mod definitions;
 mod live;
 mod organization;
+mod purge;
 mod runs;
+mod spending;
 mod starts;
 
 use crate::table::Table;
@@ -15,7 +17,7 @@ pub(crate) fn all() -> Table {
     let groups = [
         starts::add,
         runs::add,
-        live::add,
+        live::add, purge::add, spending::add,
         approvals::add,
         definitions::add,
         capabilities::add,

@@ -2,14 +2,15 @@
 
 use agentic_runtime::conversation::Message;
 use agentic_runtime::core::snapshot::Snapshot;
-use agentic_runtime::{Run, RunFilter, RunId, RunSummary, Span, Status};
+use agentic_runtime::{Run, RunFilter, RunId, RunSummary, Span, Status, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::call::Call;
-use crate::input::{Body, Limit, Query, page_size};
+use crate::input::{Body, Label, Limit, Query, page_size};
 use crate::output::{Answer, List, records};
-use crate::shapes::{self, Id, OneOf};
+use crate::shapes::{self, Id, OneOf, Time};
 use crate::table::{GET, POST, Table};
 
 pub(super) fn add(table: &mut Table) {
@@ -39,14 +40,40 @@ struct Which {
     /// Only the descendants of this root.
     #[schemars(with = "Option<Id>")]
     root_run_id: Option<RunId>,
+    /// Only runs with all of these labels.
+    #[serde(default)]
+    label: Vec<Label>,
+    /// Only runs of the definition with this name.
+    definition: Option<String>,
+    error_code: Option<String>,
+    #[schemars(with = "Option<Id>")]
+    conversation_id: Option<Uuid>,
+    /// Only runs created at or after this time.
+    #[schemars(with = "Option<Time>")]
+    since: Option<Timestamp>,
+    /// Only runs created before it.
+    #[schemars(with = "Option<Time>")]
+    until: Option<Timestamp>,
     #[schemars(with = "Option<Id>")]
     cursor: Option<RunId>,
     limit: Limit,
 }
 
 async fn list_runs(call: Call, Query(which): Query<Which>) -> Answer<List<RunSummary>> {
-    let Which { status, roots, root_run_id: below, cursor: before, limit } = which;
-    Ok(call.runs(&call.actor, RunFilter { status, roots, below, before }, page_size(limit)).await??.into())
+    let filter = RunFilter {
+        status: which.status,
+        roots: which.roots,
+        below: which.root_run_id,
+        labels: which.label.into_iter().map(|Label(key, value)| (key, value)).collect(),
+        definition: which.definition,
+        error_code: which.error_code,
+        conversation_id: which.conversation_id,
+        since: which.since,
+        until: which.until,
+        before: which.cursor,
+        after: None,
+    };
+    Ok(call.runs(&call.actor, filter, page_size(which.limit)).await??.into())
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentic_runtime::{Run, RunId, Scope, StartRequest, Started};
+use agentic_runtime::{Labels, Run, RunId, Scope, StartRequest, Started};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -56,10 +56,11 @@ async fn get_run(call: Call, (id, Query(patience)): (RunId, Query<Patience>)) ->
     read(&call, id, patience.waiter(&call)?).await
 }
 
-async fn start(call: Call, request: StartRequest, patience: Patience) -> Answer<Made<Run>> {
+async fn start(call: Call, request: StartRequest, labels: Labels, patience: Patience) -> Answer<Made<Run>> {
     // Admission would refuse it too, but by storing a run that has failed.
     call.require(Scope::RUN_START)?;
     let waiter = patience.waiter(&call)?;
+    let request = labels.into_iter().fold(request, |request, (key, value)| request.label(key, value));
     let Started { mut run, duplicate } = call.start_with(&call.actor, request).await??;
     if waiter.is_some() && run.status().is_live() {
         // The run exists, so a fault in reading it again must not make the start look failed.
@@ -75,13 +76,15 @@ struct StartRun {
     definition: String,
     #[serde(default)]
     input: Map<String, Value>,
+    #[serde(default)]
+    labels: Labels,
 }
 
 async fn start_run(
     call: Call,
     (Key(key), Query(patience), Body(body)): (Key, Query<Patience>, Body<StartRun>),
 ) -> Answer<Made<Run>> {
-    start(call, StartRequest::new(body.definition.as_str(), body.input.into(), key), patience).await
+    start(call, StartRequest::new(body.definition.as_str(), body.input.into(), key), body.labels, patience).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -91,11 +94,13 @@ struct StartCapability {
     contract_version: u32,
     #[serde(default)]
     input: Map<String, Value>,
+    #[serde(default)]
+    labels: Labels,
 }
 
 async fn start_capability(
     call: Call,
     (Name(id), Key(key), Query(patience), Body(body)): (Name, Key, Query<Patience>, Body<StartCapability>),
 ) -> Answer<Made<Run>> {
-    start(call, StartRequest::capability(&id, body.contract_version, body.input.into(), key), patience).await
+    start(call, StartRequest::capability(&id, body.contract_version, body.input.into(), key), body.labels, patience).await
 }

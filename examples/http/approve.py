@@ -1,7 +1,8 @@
-"""Starts a large refund over the HTTP API, follows its events, and approves it when it asks.
+"""Starts an announcement over the HTTP API, follows its events, and approves it when it asks.
 
 export AGENTIC_TOKEN=$(agentic token create)
-agentic apply && agentic serve &
+agentic apply
+agentic serve &
 python3 approve.py
 """
 
@@ -31,8 +32,8 @@ def send(path: str, body: object = None, key: str | None = None) -> HTTPResponse
 
 
 def main() -> None:
-    order = {"order_id": "A-1042", "amount": 250}
-    run = json.load(send("/runs", {"definition": "refund", "input": order}, key=str(uuid.uuid4())))
+    news = {"text": "We have moved."}
+    run = json.load(send("/runs", {"definition": "announce", "input": news}, key=str(uuid.uuid4())))
 
     for line in send(f"/runs/{run['id']}/events"):
         if not line.startswith(b"data: "):
@@ -42,7 +43,7 @@ def main() -> None:
         if event["type"] == "approval.requested":
             item = json.load(send(f"/approvals/{event['approval_id']}"))
             print(f"  approving {item['tool']} {json.dumps(item['arguments'])}", file=sys.stderr)
-            send(f"/approvals/{item['id']}/approve", {"comment": "The goods came back."})
+            send(f"/approvals/{item['id']}/approve", {"comment": "It reads well."})
         elif event["run_id"] == run["id"]:
             run = event.get("run", run)
 
