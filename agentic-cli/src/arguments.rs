@@ -10,7 +10,7 @@ use clap::{Args, Parser, Subcommand};
 use uuid::Uuid;
 
 const EXITS: &str = "Exit codes:
-  0  Done; for `run`, the run succeeded in full
+  0  Done; for `run` and `rerun`, the run succeeded in full
   1  The run failed or was cancelled, or the store could not be reached
   2  Refused: usage, an invalid file or input, or a refused start or decision
   3  The run is waiting, or a purge waits for calls in flight
@@ -63,15 +63,17 @@ pub enum Command {
     Apply,
     /// Apply, start a run, and work until it ends or waits for a person, an event or a timer over a minute away
     Run(Run),
+    /// Continue a run that has ended as a new one, which keeps the work that succeeded
+    Rerun(Rerun),
     /// Be a worker
     Work {
-        /// Stop once every live run waits for a person, an event or a timer over a minute away
+        /// Stop once every live run waits for a person, an event, a timer over a minute away or a tool that this worker lacks
         #[arg(long)]
         until_idle: bool,
     },
     /// List runs, newest first
     Runs(Runs),
-    /// Draw one run's span tree
+    /// Draw one run's span tree, and say why it is not moving
     Show {
         /// The run's id
         run: RunId,
@@ -206,15 +208,41 @@ pub struct Run {
     /// The run's input, as a JSON file, or - for standard input [default: {}]
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// The start key; a second start with the same key gets the first run [default: a new one]
-    #[arg(long)]
-    pub key: Option<String>,
     /// A label for the run and its children; give it again for another
     #[arg(long, value_name = "KEY=VALUE", value_parser = label)]
     pub label: Vec<(String, String)>,
+    #[command(flatten)]
+    pub launch: Launch,
+}
+
+#[derive(Args)]
+pub struct Rerun {
+    /// The id of a root run that has ended
+    pub run: RunId,
+    /// Do this node again, and all that comes after it; a path such as people/3/send reaches into children
+    #[arg(long, value_name = "NODE")]
+    pub from: Option<String>,
+    /// Let --from repeat writes and sends
+    #[arg(long, requires = "from")]
+    pub repeat_effects: bool,
+    #[command(flatten)]
+    pub launch: Launch,
+}
+
+#[derive(Args)]
+pub struct Launch {
+    /// The start key; a second start with the same key gets the first run [default: a new one]
+    #[arg(long)]
+    key: Option<String>,
     /// Only start the run, and leave it to a worker
     #[arg(long)]
     pub detach: bool,
+}
+
+impl Launch {
+    pub fn key(&self) -> String {
+        self.key.clone().unwrap_or_else(|| uuid::Uuid::now_v7().to_string())
+    }
 }
 
 #[derive(Args)]

@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use agentic_runtime::{AccessRefusal, DecisionRefusal, EmitRefusal, Run, StartRefusal, Status, StoreError};
+use agentic_runtime::{
+    AccessRefusal, DecisionRefusal, EmitRefusal, Repeat, RerunRefusal, Run, StartRefusal, Status, StoreError,
+};
 use serde_json::json;
 
 use crate::project::Problem;
@@ -35,6 +37,8 @@ pub type Outcome<T = Exit> = Result<T, Failure>;
 pub enum Failure {
     /// Mistakes in the project's files.
     Invalid(Vec<Problem>),
+    /// A rerun would make these calls again.
+    Repeats(Vec<Repeat>),
     Other {
         exit: Exit,
         code: &'static str,
@@ -62,6 +66,15 @@ impl Failure {
                     json!({"error": {"code": "invalid", "message": message}, "diagnostics": problems}),
                 )
             }
+            Self::Repeats(repeats) => {
+                repeats.iter().for_each(|repeat| view::note(view::repeat(repeat)));
+                let listed = json!(repeats);
+                let refusal = RerunRefusal::WouldRepeat(repeats);
+                let (code, message) =
+                    (refusal.code(), format!("{refusal}; add --repeat-effects to go ahead"));
+                view::error(&format!("{message} [{code}]"));
+                (Exit::Refused, json!({"error": {"code": code, "message": message}, "repeats": listed}))
+            }
             Self::Other { exit, code, message } => {
                 view::error(&format!("{message} [{code}]"));
                 (exit, json!({"error": {"code": code, "message": message}}))
@@ -77,6 +90,15 @@ impl Failure {
 impl From<StoreError> for Failure {
     fn from(fault: StoreError) -> Self {
         Self::failed("store_error", fault)
+    }
+}
+
+impl From<RerunRefusal> for Failure {
+    fn from(refusal: RerunRefusal) -> Self {
+        match refusal {
+            RerunRefusal::WouldRepeat(repeats) => Self::Repeats(repeats),
+            refusal => Self::refused(refusal.code(), refusal),
+        }
     }
 }
 

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::conversation::Reply;
+use crate::legacy::{Earlier, Legacy};
 use crate::run::{ResourceRef, RunError};
 use crate::wait::Message;
-use crate::{Bounded, Money, RunId, Timestamp, WaitId, json, words};
+use crate::{Bounded, Digest, Money, RunId, Timestamp, WaitId, json, words};
 
 /// A place in a run: a node, or one item of a wide node. It is written `node` or `node/3`, and the
 /// run itself is the empty text. An agent's turn stands for a node, and the turn's calls for items.
@@ -163,6 +164,42 @@ pub enum Fact {
     },
     /// The run read its next message.
     Received(Message),
+    /// The run continues an earlier one. It is born with this fact.
+    Reruns {
+        /// Which.
+        earlier: Earlier,
+        /// For a root, the hash by which a repeat of the request is recognised.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        request: Option<Digest>,
+    },
+    /// What the earlier run left. From here on, this run needs only that run's children.
+    Inherited(Arc<Legacy>),
+    /// A site took what the earlier run left.
+    Kept {
+        /// The site.
+        site: Site,
+        /// Its place in the legacy.
+        place: String,
+    },
+}
+
+impl Fact {
+    /// The site that it names.
+    pub fn site(&self) -> Option<&Site> {
+        match self {
+            Self::CallBegun { site, .. }
+            | Self::CallSettled { site, .. }
+            | Self::RetryScheduled { site, .. }
+            | Self::Failed { site, .. }
+            | Self::CaseTaken { site, .. }
+            | Self::Forked { site, .. }
+            | Self::WaitOpened { site, .. }
+            | Self::ChildStarted { site, .. }
+            | Self::Answered { site }
+            | Self::Kept { site, .. } => Some(site),
+            Self::DelayEnded { .. } | Self::Received(_) | Self::Reruns { .. } | Self::Inherited(_) => None,
+        }
+    }
 }
 
 /// How an attempt ended.

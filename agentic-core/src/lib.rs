@@ -28,6 +28,7 @@ mod ids;
 pub mod journal;
 pub mod json;
 pub mod language;
+pub mod legacy;
 pub mod limits;
 mod money;
 pub mod policy;

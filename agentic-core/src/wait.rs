@@ -95,6 +95,12 @@ pub enum Request {
         event_type: String,
         /// The hash of what it must hold.
         topic: Digest,
+        /// When events begin to count, if not when its run was created.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        since: Option<Timestamp>,
+        /// The events that the runs which its run continues have used up.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        taken: Vec<String>,
     },
     /// Room in a budget that other calls have reserved.
     Funds {

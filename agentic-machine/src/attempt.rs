@@ -11,6 +11,7 @@ use agentic_core::run::{ResourceRef, RunError};
 use agentic_core::usage::{Spend, Spent};
 use agentic_core::{Bounded, Money, Timestamp, bound, head, json, limits};
 use serde_json::Value;
+use uuid::Uuid;
 
 use crate::Machine;
 use crate::state::Role;
@@ -24,6 +25,8 @@ pub struct Call {
     pub callee: Callee,
     /// Which attempt this is, from one.
     pub attempt: u32,
+    /// The same for every attempt.
+    pub idempotency_key: Uuid,
 }
 
 /// What an attempt calls.

@@ -1,6 +1,7 @@
 //! A new run, with its admission decided before it is stored.
 
 use agentic_core::journal::{Fact, Facts, Site, WaitKind};
+use agentic_core::legacy::Earlier;
 use agentic_core::limits::PAYLOAD_BYTES;
 use agentic_core::run::{
     Labels, Lane, Lifecycle, Lineage, Run, RunError, Source, Transition, Waiting, WaitingOn,
@@ -37,6 +38,8 @@ pub(crate) struct Origin<'a> {
     pub key: Digest,
     pub conversation_id: Option<Uuid>,
     pub lineage: Option<Lineage>,
+    /// Its [`Fact::Reruns`], if it continues another run.
+    pub reruns: Option<Fact>,
 }
 
 /// Checks the size of a run's input or an event's data. It is refused and never cut, or a run
@@ -64,10 +67,32 @@ impl Program {
 
     /// A new root run: queued, held for an approval, or already failed by a denial.
     pub fn start(&self, root: Root<'_>, input: Value, env: &mut Environment<'_>) -> Start {
+        self.bear_root(root, None, input, env)
+    }
+
+    /// The same, for a root that continues an earlier one.
+    pub fn rerun(
+        &self,
+        root: Root<'_>,
+        input: Value,
+        earlier: Earlier,
+        request: Digest,
+        env: &mut Environment<'_>,
+    ) -> Start {
+        self.bear_root(root, Some(Fact::Reruns { earlier, request: Some(request) }), input, env)
+    }
+
+    fn bear_root(
+        &self,
+        root: Root<'_>,
+        reruns: Option<Fact>,
+        input: Value,
+        env: &mut Environment<'_>,
+    ) -> Start {
         let Root { actor, source, key, conversation_id } = root;
         let (organization, identity, held) = (actor.organization, &actor.identity, &actor.scopes);
         self.bear(
-            Origin { organization, identity, held, source, key, conversation_id, lineage: None },
+            Origin { organization, identity, held, source, key, conversation_id, lineage: None, reruns },
             input,
             env,
         )
@@ -100,7 +125,7 @@ impl Program {
         };
         let permit = agentic_policy::admit(env.policy, origin.held, &snapshot.required_scopes, &run);
         run.admission = permit.judgement();
-        let (mut decision, mut approval) = (None, None);
+        let (mut facts, mut approval) = (Vec::from_iter(origin.reruns), None);
         let transition = match permit {
             Permit::Allow { .. } => None,
             Permit::Deny { why, .. } => {
@@ -113,14 +138,14 @@ impl Program {
                     Request::Admission { rule: rule.to_owned(), input: run.input.clone(), approvers };
                 approval = Some(wait_row(&run, id, None, request, now, expires_at));
                 let site = Site::default();
-                decision = Facts::encode(&[Fact::WaitOpened {
+                facts.push(Fact::WaitOpened {
                     site,
                     id,
                     kind,
                     expires_at,
                     cut_short: false,
                     arguments: None,
-                }]);
+                });
                 run.due_at = Some(expires_at);
                 Some(Transition::MarkWaiting(Waiting {
                     on: WaitingOn::Approval,
@@ -130,7 +155,7 @@ impl Program {
             }
         };
         run.lifecycle = transition.and_then(|it| run.lifecycle.apply(it, now)).unwrap_or(run.lifecycle);
-        Start { run, epochs: None, lease: None, decision, approval }
+        Start { run, epochs: None, lease: None, decision: Facts::encode(&facts), approval }
     }
 }
 

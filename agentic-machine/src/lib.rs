@@ -19,6 +19,8 @@ mod birth;
 mod decide;
 mod machine;
 mod program;
+mod reasons;
+mod rerun;
 mod spans;
 mod state;
 
@@ -30,9 +32,12 @@ pub use attempt::{Answer, Call, Callee};
 pub use birth::{Root, check_input};
 pub use machine::{Environment, Machine, Need, Step};
 pub use program::{Program, Unreadable};
+pub use reasons::{Cause, Reason};
+pub use rerun::{Estate, Holdings, Repeat, Visit};
 pub use spans::{Happening, Narrator, Span, SpanKind, SpanStatus, ToolState, Trace};
 
 /// The key that a tool gets for a call: the UUIDv5 of the site, in the namespace of the run's id.
+/// A call that a rerun takes up unsettled keeps the key that it had.
 pub fn idempotency_key(run: RunId, site: &Site) -> Uuid {
     Uuid::new_v5(&run.0, site.to_string().as_bytes())
 }

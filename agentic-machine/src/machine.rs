@@ -10,7 +10,7 @@ use agentic_core::run::{Lifecycle, Run, RunError, Transition};
 use agentic_core::store::Effects;
 use agentic_core::usage::Spend;
 use agentic_core::wait::Message;
-use agentic_core::{Scopes, Timestamp};
+use agentic_core::{RunId, Scopes, Timestamp};
 use uuid::Uuid;
 
 use crate::decide::Decider;
@@ -44,6 +44,8 @@ pub enum Need {
     Nothing,
     /// [`Environment::funds`]. Advance again with them, at the same time.
     Funds,
+    /// The run that this one continues. Give it to [`Machine::inherit`], and advance again.
+    Earlier(RunId),
 }
 
 /// All that has come of the machine since the last step was taken.

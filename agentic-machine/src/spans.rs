@@ -6,11 +6,12 @@ mod transcript;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use agentic_core::conversation::Usage;
+use agentic_core::conversation::{Reply, Usage};
 use agentic_core::journal::{Entry, Fact, Outcome, Site, WaitKind};
 use agentic_core::language::{NodeIndex, NodeKind, WaitFor};
+use agentic_core::legacy::Left;
 use agentic_core::run::{self, ErrorClass, Run, RunError};
-use agentic_core::wait::{Message, Verdict};
+use agentic_core::wait::{Closed, Message, Verdict};
 use agentic_core::{Money, RunId, Timestamp, WaitId, words};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -19,7 +20,7 @@ use uuid::Uuid;
 pub use live::{Happening, Narrator, ToolState};
 
 use crate::state::{Conversation, Progress, Role, State};
-use crate::{Program, Unreadable, idempotency_key};
+use crate::{Program, Unreadable};
 
 words! {
     /// What a span covers.
@@ -90,6 +91,8 @@ pub struct Span {
     pub cost_cents: Money,
     /// The tokens of a turn, if its provider counted them.
     pub usage: Option<Usage>,
+    /// Whether a rerun took it from the run that it continues, and did not do it again.
+    pub kept: bool,
 }
 
 impl Span {
@@ -102,12 +105,16 @@ impl Span {
     }
 }
 
+fn turn(reply: &Reply) -> Value {
+    json!({"text": reply.text, "calls": reply.calls})
+}
+
 /// The spans of one run, built up as its journal is read.
 #[derive(Debug)]
 pub struct Trace {
-    run: RunId,
-    state: State,
-    spans: Vec<Span>,
+    pub(crate) run: RunId,
+    pub(crate) state: State,
+    pub(crate) spans: Vec<Span>,
     open: HashMap<Site, usize>,
     waits: HashMap<WaitId, usize>,
     /// Each child, with the span around the node that started it.
@@ -130,6 +137,11 @@ impl Trace {
     /// The run's children in the order of their starts, each with the parent of its `run` span.
     pub fn children(&self) -> &[(RunId, Uuid)] {
         &self.children
+    }
+
+    /// The run that this one continues.
+    pub fn rerun_of(&self) -> Option<RunId> {
+        self.state.earlier.as_ref().map(|earlier| earlier.id)
     }
 
     /// Reads further entries.
@@ -191,6 +203,7 @@ impl Trace {
             error,
             cost_cents,
             usage,
+            kept: false,
         }
     }
 
@@ -219,7 +232,7 @@ impl Trace {
     fn observe(&mut self, fact: &Fact, when: Timestamp) -> Option<()> {
         // A site is described first, because the fact may end its turn.
         let described = match fact {
-            Fact::CallBegun { site, .. } | Fact::Failed { site, .. } => {
+            Fact::CallBegun { site, .. } | Fact::Failed { site, .. } | Fact::Kept { site, .. } => {
                 Some(self.describe(site, WaitKind::Node))
             }
             _ => None,
@@ -232,6 +245,7 @@ impl Trace {
             Fact::Received(Message::ChildEnded { id, .. }) => self.state.children.get(id).map(|at| at.node),
             Fact::CallSettled { site, .. }
             | Fact::Failed { site, .. }
+            | Fact::Kept { site, .. }
             | Fact::CaseTaken { site, .. }
             | Fact::Forked { site, .. } => self.state.locate(site).map(|at| at.node),
             _ => None,
@@ -268,11 +282,8 @@ impl Trace {
             Fact::CallBegun { site, .. } => {
                 let at = self.state.locate(site)?;
                 let (call, (kind, detail)) = (self.state.calls.get(&at)?, described?);
-                let begun = (
-                    Some(call.attempts),
-                    Some(idempotency_key(self.run, site)),
-                    Some(call.arguments.clone()),
-                );
+                let begun =
+                    (Some(call.attempts), Some(self.state.key(self.run, at)), Some(call.arguments.clone()));
                 let span = self.begin(site, kind, detail, when);
                 (span.attempt, span.idempotency_key, span.input) = begun;
             }
@@ -286,7 +297,7 @@ impl Trace {
                     when,
                     match outcome {
                         Outcome::Output(output) => Ok(Some(output.value.clone())),
-                        Outcome::Reply(reply) => Ok(Some(json!({"text": reply.text, "calls": reply.calls}))),
+                        Outcome::Reply(reply) => Ok(Some(turn(reply))),
                         Outcome::Error(error)
                         | Outcome::Transient { error, .. }
                         | Outcome::Unknown(error) => Err(error.clone()),
@@ -315,30 +326,42 @@ impl Trace {
             }
             Fact::DelayEnded { id } => self.spans[self.waits.remove(id)?].close(when, Ok(None)),
             Fact::Received(Message::WaitClosed { id, closed }) => {
-                let span = &mut self.spans[self.waits.remove(id)?];
-                let node = self.state.program.workflow.find(&span.name);
-                let decision = node.and_then(|node| self.state.outputs.get(&node));
-                let by = closed.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
-                let said = format!("{}{by}", closed.verdict.describe());
-                span.close(
-                    closed.at,
-                    match closed.verdict {
-                        Verdict::Expired if span.kind == SpanKind::Wait => Ok(Some("timed out".into())),
-                        Verdict::Expired => {
-                            Err(RunError::business("approval_expired", "nobody decided in time"))
-                        }
-                        Verdict::Rejected => Err(RunError::business("approval_rejected", said)),
-                        Verdict::Approved | Verdict::Edited(_) if let Some(it) = decision => {
-                            Ok(Some(it.value.clone()))
-                        }
-                        _ => Ok(Some(said.into())),
-                    },
-                );
+                let span = self.waits.remove(id)?;
+                let ending = self.verdict(self.spans[span].kind, &self.spans[span].name, closed);
+                self.spans[span].close(closed.at, ending);
+            }
+            Fact::Kept { site, place } => {
+                let (bequest, (kind, detail)) = (self.state.bequest(place)?, described?);
+                let ending = match (&bequest.failure, &bequest.work) {
+                    (Some(error), _) => Err(error.clone()),
+                    (_, Some(Left::Output(output, _))) => Ok(Some(output.value.clone())),
+                    (_, Some(Left::Reply(reply))) => Ok(Some(turn(reply))),
+                    (_, Some(Left::Waited(_, Some(closed)))) => self.verdict(kind, &site.node, closed),
+                    (_, Some(Left::Waited(_, None))) => Ok(None),
+                    _ => return None,
+                };
+                let input = bequest.arguments.clone();
+                let span = self.begin(site, kind, detail, when);
+                (span.input, span.kept) = (input, true);
+                span.close(when, ending);
             }
             Fact::ChildStarted { site, id } => self.children.push((*id, self.around(site))),
             _ => {}
         }
         Some(())
+    }
+
+    fn verdict(&self, kind: SpanKind, node: &str, closed: &Closed) -> Result<Option<Value>, RunError> {
+        let decision = self.state.program.workflow.find(node).and_then(|node| self.state.outputs.get(&node));
+        let by = closed.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
+        let said = format!("{}{by}", closed.verdict.describe());
+        match closed.verdict {
+            Verdict::Expired if kind == SpanKind::Wait => Ok(Some("timed out".into())),
+            Verdict::Expired => Err(RunError::business("approval_expired", "nobody decided in time")),
+            Verdict::Rejected => Err(RunError::business("approval_rejected", said)),
+            Verdict::Approved | Verdict::Edited(_) if let Some(it) = decision => Ok(Some(it.value.clone())),
+            _ => Ok(Some(said.into())),
+        }
     }
 
     fn describe(&self, site: &Site, wait: WaitKind) -> (SpanKind, String) {

@@ -11,10 +11,10 @@ use crate::{Access, Runtime};
 
 /// Follows one run and everything below it. Each refresh reads only what is new.
 pub struct Follower {
-    runtime: Runtime,
+    pub(crate) runtime: Runtime,
     top: RunKey,
     /// A purged run has no trace.
-    runs: HashMap<RunId, (Run, Option<Trace>)>,
+    pub(crate) runs: HashMap<RunId, (Run, Option<Trace>)>,
 }
 
 impl Runtime {
@@ -39,6 +39,11 @@ impl Follower {
     /// The run, as of the last refresh.
     pub fn run(&self) -> &Run {
         &self.runs[&self.top.id].0
+    }
+
+    /// The run that it continues, if it is a rerun.
+    pub fn rerun_of(&self) -> Option<RunId> {
+        self.runs[&self.top.id].1.as_ref()?.rerun_of()
     }
 
     /// Every run of the tree from there down, as of the last refresh, in no order.

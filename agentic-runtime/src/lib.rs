@@ -33,6 +33,7 @@ mod builder;
 mod catalog;
 mod context;
 mod events;
+mod explain;
 mod follow;
 mod inbox;
 mod inspect;
@@ -65,16 +66,19 @@ pub use agentic_core::{
     Actor, DefinitionId, Identity, Money, OrganizationId, RunId, Scope, Scopes, Timestamp, WaitId,
 };
 pub use agentic_definitions::{Definitions, Document, Selector};
-pub use agentic_machine::{Happening, Span, SpanKind, SpanStatus, ToolState};
+pub use agentic_machine::{Cause, Happening, Reason, Repeat, Span, SpanKind, SpanStatus, ToolState};
 pub use builder::{BuildError, Builder, Rights};
 pub use context::ContextRequest;
 pub use events::{EmitRefusal, Emitted, NewEvent};
+pub use explain::Explanation;
 pub use follow::Follower;
 pub use live::{LiveEvent, LiveEvents, LocalRelay};
 pub use model::{Model, ModelError};
 pub use purge::Purge;
 pub use runs::{Access, AccessRefusal};
-pub use start::{StartOutcome, StartRefusal, StartRequest, Started};
+pub use start::{
+    RerunOutcome, RerunRefusal, RerunRequest, StartOutcome, StartRefusal, StartRequest, Started,
+};
 pub use tool::{Call, Tool, ToolError, tool};
 pub use worker::Worker;
 pub use {agentic_core as core, agentic_definitions as definitions};

@@ -14,6 +14,7 @@ mod fleet;
 mod host;
 mod http;
 mod method;
+mod outreach;
 mod postgres;
 mod purge;
 mod shapes;
@@ -86,6 +87,8 @@ enum Workload {
     Turns,
     /// 2,000 agents at once on one worker with as many slots, each in two model calls of 20 seconds.
     Agents,
+    /// The outreach example, for 50 people and for 500.
+    Outreach,
     /// Publishing a workflow that 50 others name.
     Publish,
     /// Proving workflows of 10, 100 and 1,000 nodes.
@@ -117,6 +120,7 @@ async fn measure(workload: Workload, bench: &Bench) -> Result<Value> {
         Workload::Purge => purge::purge(bench).await,
         Workload::Turns => agents::turns(bench).await,
         Workload::Agents => agents::crowd(bench).await,
+        Workload::Outreach => outreach::outreach(bench).await,
         Workload::Publish => definitions::publish(bench).await,
         Workload::Validate => definitions::validate(bench).await,
         Workload::Http => http::one1(bench).await,

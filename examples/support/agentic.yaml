@@ -20,6 +20,11 @@ tools:
       type: object
       required: [order_id, amount]
       properties: {order_id: {type: string}, amount: {type: number, exclusiveMinimum: 0}}
+  - name: approvers.notify
+    description: Tell the approvers that something waits for them.
+    # It stands in for a chat or mail service.
+    command: [tee, -a, .agentic/notices.jsonl]
+    side_effects: send
 policy:
   rules:
     - name: large-refunds

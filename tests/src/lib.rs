@@ -139,4 +139,5 @@ impl Database {
 #[doc = include_str!("../../docs/embedding.md")]
 #[doc = include_str!("../../docs/http.md")]
 #[doc = include_str!("../../docs/live-events.md")]
+#[doc = include_str!("../../docs/operations.md")]
 struct Manual;

@@ -2,6 +2,7 @@
 
 mod inbox;
 mod publish;
+mod rerun;
 mod run;
 mod runs;
 mod serve;
@@ -23,6 +24,7 @@ pub async fn dispatch(options: &Options, command: Command) -> Outcome {
         Command::Check => Signals::listen()?.during(publish::check(options)).await,
         Command::Apply => Signals::listen()?.during(publish::apply(options)).await,
         Command::Run(request) => run::run(options, request).await,
+        Command::Rerun(request) => rerun::rerun(options, request).await,
         Command::Work { until_idle } => work::work(options, until_idle).await,
         Command::Runs(which) => runs::list(options, which).await,
         Command::Usage(which) => upkeep::usage(options, which).await,

@@ -9,7 +9,9 @@ use crate::project::{Project, Published};
 use crate::view;
 
 pub async fn check(options: &Options) -> Outcome {
-    let proved = Project::load(options)?.check().await?;
+    let mut project = Project::load(options)?;
+    project.require_keys();
+    let proved = project.check().await?;
     if options.json {
         let definitions: Vec<_> = proved.iter().map(|it| json!({"kind": it.kind, "name": it.name})).collect();
         view::json(&json!({"definitions": definitions, "diagnostics": []}));

@@ -6,7 +6,6 @@ use std::time::Duration;
 use agentic_runtime::core::diagnostic::nearest;
 use agentic_runtime::{Actor, Follower, Run, Runtime, StartRefusal, StartRequest, Started, Worker};
 use serde_json::json;
-use uuid::Uuid;
 
 use super::work::HORIZON;
 use super::{inbox, publish};
@@ -23,27 +22,42 @@ pub async fn run(options: &Options, request: arguments::Run) -> Outcome {
     let (mut project, actor) = (Project::load(options)?, actor(options));
     let progress = Progress::default();
     project.stream = Some(progress.stream());
+    if !request.launch.detach {
+        project.require_keys();
+    }
     let mut signals = Signals::listen()?;
     let (runtime, applied) = signals.during(project.apply()).await?;
     publish::changes(&applied).for_each(view::note);
 
-    let (name, key) = (request.name.as_str(), request.key.unwrap_or_else(|| Uuid::now_v7().to_string()));
+    let (name, key) = (request.name.as_str(), request.launch.key());
     let labelled = |start: StartRequest, (key, value)| start.label(key, value);
     let start = request.label.into_iter().fold(StartRequest::new(name, input, key), labelled);
-    let Started { run, duplicate } =
-        runtime.start_with(&actor, start).await?.map_err(|refusal| match refusal {
-            StartRefusal::DefinitionNotFound => {
-                let hint = nearest(name, project.names())
-                    .map(|near| format!("; did you mean `{near}`?"))
-                    .unwrap_or_default();
-                Failure::refused(refusal.code(), format!("there is no definition `{name}`{hint}"))
-            }
-            StartRefusal::PolicyUnavailable(_) => Failure::failed(refusal.code(), refusal),
-            refusal => refusal.into(),
-        })?;
+    let started = runtime.start_with(&actor, start).await?.map_err(|refusal| match refusal {
+        StartRefusal::DefinitionNotFound => {
+            let hint = nearest(name, project.names())
+                .map(|near| format!("; did you mean `{near}`?"))
+                .unwrap_or_default();
+            Failure::refused(refusal.code(), format!("there is no definition `{name}`{hint}"))
+        }
+        StartRefusal::PolicyUnavailable(_) => Failure::failed(refusal.code(), refusal),
+        refusal => refusal.into(),
+    })?;
+    see_through(&runtime, started, request.launch.detach, progress, signals, options).await
+}
+
+/// Works on a run that has been started, unless it is to be left to a worker, and says how it stands.
+pub(super) async fn see_through(
+    runtime: &Runtime,
+    Started { run, duplicate }: Started,
+    detach: bool,
+    progress: Progress,
+    signals: Signals,
+    options: &Options,
+) -> Outcome {
+    let actor = actor(options);
     view::note(format!("run {}{}", run.id, if duplicate { " (this key started it earlier)" } else { "" }));
 
-    if request.detach && run.status().is_live() {
+    if detach && run.status().is_live() {
         if options.json {
             view::json(&run)
         } else {
@@ -51,11 +65,10 @@ pub async fn run(options: &Options, request: arguments::Run) -> Outcome {
         }
         return Ok(Exit::Done);
     }
-    let follower = attend(&runtime, &actor, &run, progress, signals, options).await?;
+    let follower = attend(runtime, &actor, &run, progress, signals, options).await?;
     let run = follower.run();
-    view::standing(&follower, &inbox::all(&runtime, &actor, Some(run.id)).await?, runtime.now())
-        .into_iter()
-        .for_each(view::note);
+    let (why, items) = (follower.explain().await?, inbox::all(runtime, &actor, Some(run.id)).await?);
+    view::standing(&follower, &why, &items, runtime.now()).into_iter().for_each(view::note);
     match run.result() {
         _ if options.json => view::json(run),
         Some(result) => view::json(&result.output),

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use agentic_runtime::core::run::WaitingOn;
 use agentic_runtime::{NewEvent, RunFilter, RunId, Status};
 use serde_json::json;
 use uuid::Uuid;
@@ -50,7 +51,11 @@ pub async fn list(options: &Options, which: Runs) -> Outcome {
     match runs.as_slice() {
         _ if options.json => view::json(&runs),
         [] => view::say("No runs."),
-        runs => view::run_table(runs, runtime.now()).into_iter().for_each(view::say),
+        runs => {
+            let asked = runs.iter().any(|run| run.waiting_on == Some(WaitingOn::Approval));
+            let items = if asked { inbox::all(&runtime, &actor, None).await? } else { Vec::new() };
+            view::run_table(runs, &items, runtime.now()).into_iter().for_each(view::say)
+        }
     }
     filter.before.into_iter().for_each(|last| view::note(format!("There are more: add --before {last}")));
     Ok(Exit::Done)
@@ -59,10 +64,12 @@ pub async fn list(options: &Options, which: Runs) -> Outcome {
 pub async fn show(options: &Options, id: RunId) -> Outcome {
     let (runtime, actor) = (observer(options).await?, actor(options));
     let follower = runtime.follow(&actor, id).await??;
-    let (run, spans) = (follower.run(), follower.spans());
+    let (run, spans, why) = (follower.run(), follower.spans(), follower.explain().await?);
     if options.json {
         let mut document = json!(run);
         document["spans"] = json!(spans);
+        document["explanation"] = json!(why);
+        document["rerun_of"] = json!(follower.rerun_of());
         view::json(&document);
     } else if run.is_purged() {
         view::say(format!(
@@ -76,7 +83,7 @@ pub async fn show(options: &Options, id: RunId) -> Outcome {
         let lines = [
             view::span_tree(&spans, runtime.now()),
             vec![String::new()],
-            view::standing(&follower, &items, runtime.now()),
+            view::standing(&follower, &why, &items, runtime.now()),
         ];
         lines.into_iter().flatten().for_each(view::say);
         run.result().into_iter().for_each(|result| view::json(&result.output));

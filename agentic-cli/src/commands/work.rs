@@ -17,6 +17,7 @@ pub const HORIZON: Duration = Duration::from_secs(60);
 pub async fn work(options: &Options, until_idle: bool) -> Outcome {
     let mut project = Project::host(options)?;
     project.require_clean()?;
+    project.warn_of_unset_keys();
     let mut signals = Signals::listen()?;
     let runtime = signals.during(async { project.runtime(store(options).await?).await }).await?;
     let worker = if until_idle { runtime.worker() } else { runtime.spawn_worker() };
@@ -32,12 +33,16 @@ pub async fn work(options: &Options, until_idle: bool) -> Outcome {
     if stopped == "idle" {
         runtime.sweep().await?;
     }
+    let lacks = worker.lacks();
+    for missing in &lacks {
+        view::note(view::plain(&format!("Some runs are left for a worker that has {missing}.")));
+    }
     let open = inbox::all(&runtime, &actor(options), None).await?.len();
     if open > 0 {
         view::note(format!("The inbox holds {}: see `agentic approvals`.", view::count(open, "item")));
     }
     if options.json {
-        view::json(&json!({ "stopped": stopped }));
+        view::json(&json!({ "stopped": stopped, "lacks": lacks }));
     }
     Ok(Exit::Done)
 }

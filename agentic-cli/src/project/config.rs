@@ -22,8 +22,8 @@ use crate::outcome::{Failure, Outcome};
 #[derive(Default)]
 pub struct Config {
     tools: Vec<(ToolSpec, Arc<[String]>)>,
-    models: Vec<ServedModel>,
-    servers: Vec<McpServer>,
+    pub models: Vec<ServedModel>,
+    pub servers: Vec<McpServer>,
     server_tools: OnceCell<Vec<Tool>>,
     /// Without one, the stored policy stays as it is.
     pub policy: Option<Value>,

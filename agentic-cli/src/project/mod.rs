@@ -1,6 +1,7 @@
 //! A project folder: `agentic.yaml`, and the files under `definitions/`.
 
 mod config;
+mod contract;
 mod files;
 mod models;
 mod problem;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 use agentic_runtime::core::diagnostic::{Code, Diagnostic, Subject};
 use agentic_runtime::definitions::{Applied, Refusal, Settings};
-use agentic_runtime::{Actor, Builder, Document, OrganizationId, Runtime, Store};
+use agentic_runtime::{Actor, Builder, Document, ModelSpec, OrganizationId, Runtime, Store};
 use agentic_store_memory::MemoryStore;
 use serde_json::json;
 
@@ -22,7 +23,7 @@ pub use store::{backend, existing_store, store, store_exists};
 
 use crate::arguments::Options;
 use crate::outcome::{Failure, Outcome};
-use crate::view::Stream;
+use crate::view::{Stream, note, plain};
 use config::Config;
 use files::File;
 
@@ -48,6 +49,8 @@ pub struct Project<'o> {
     definitions: Vec<File>,
     /// What is wrong before any definition is proved.
     problems: Vec<Problem>,
+    /// Whether the servers' tools could not be listed.
+    serverless: bool,
     /// Where models' text goes as it streams in.
     pub stream: Option<Stream>,
 }
@@ -76,7 +79,15 @@ impl<'o> Project<'o> {
             config_file.as_ref().map(|file| Config::read(file.document.value())).unwrap_or_default();
         problems
             .extend(mistakes.into_iter().map(|mistake| Problem::new(mistake, config_file.as_ref(), None)));
-        Ok(Self { options, config_file, config, definitions: Vec::new(), problems, stream: None })
+        Ok(Self {
+            options,
+            config_file,
+            config,
+            definitions: Vec::new(),
+            problems,
+            serverless: false,
+            stream: None,
+        })
     }
 
     /// Reads the whole folder.
@@ -103,6 +114,40 @@ impl<'o> Project<'o> {
         }
     }
 
+    /// Makes it a mistake that a model which one of the folder's agents names has no key.
+    pub fn require_keys(&mut self) {
+        let chosen = || self.definitions.iter().map(|file| &file.document.value()["model"]);
+        let is_used = |spec: &ModelSpec| {
+            chosen().any(|it| it["provider"] == *spec.provider && it["model"] == *spec.model)
+        };
+        let unset =
+            self.config.models.iter().filter(|it| is_used(&it.spec)).filter_map(|it| it.unset_key.clone());
+        self.problems.extend(unset.map(|mistake| Problem::new(mistake, self.config_file.as_ref(), None)));
+    }
+
+    /// A worker cannot know which models its runs will need.
+    pub fn warn_of_unset_keys(&self) {
+        for (spec, unset) in
+            self.config.models.iter().filter_map(|it| Some((&it.spec, it.unset_key.as_ref()?)))
+        {
+            note(plain(&format!(
+                "Any turn of `{}/{}` will fail: {}.",
+                spec.provider, spec.model, unset.message
+            )));
+        }
+    }
+
+    /// A runtime on a store that is then thrown away. If a server fails, the files' own mistakes come first.
+    async fn scratch_runtime(&mut self) -> Outcome<Runtime> {
+        let failure = match self.runtime(Arc::new(MemoryStore::new())).await {
+            Err(failure) => failure,
+            runtime => return runtime,
+        };
+        self.config.servers.clear();
+        self.serverless = true;
+        self.publish(&self.runtime(Arc::new(MemoryStore::new())).await?).await.and(Err(failure))
+    }
+
     pub async fn runtime(&self, store: Arc<dyn Store>) -> Outcome<Runtime> {
         let listen =
             |builder: Builder, stream: Stream| builder.on_text(move |call, text| stream.push(call, text));
@@ -115,13 +160,15 @@ impl<'o> Project<'o> {
 
     /// Proves the folder by publishing it to a store that is then thrown away.
     pub async fn check(&mut self) -> Outcome<Vec<Applied>> {
-        self.publish(&self.runtime(Arc::new(MemoryStore::new())).await?).await
+        let scratch = self.scratch_runtime().await?;
+        self.publish(&scratch).await
     }
 
     /// Publishes the folder to its real store. A folder with mistakes does not even create one.
     pub async fn apply(&mut self) -> Outcome<(Runtime, Published)> {
+        let scratch = self.scratch_runtime().await?;
         if !self.problems.is_empty() || !store_exists(self.options) {
-            self.check().await?;
+            self.publish(&scratch).await?;
         }
         let (store, organization) = (store(self.options).await?, actor(self.options).organization);
         let settings =
@@ -175,10 +222,11 @@ impl<'o> Project<'o> {
         Ok(false)
     }
 
-    /// Whether a name may be unknown only because the file that gives it could not be read.
+    /// Whether a name may be unknown only because the file or the server that gives it could not be read.
     fn is_an_echo(&self, mistake: &Diagnostic) -> bool {
         let in_config = |problem: &Problem| problem.file.as_ref().is_some_and(|file| file.ends_with(CONFIG));
         match mistake.code {
+            Code::UnknownTool if self.serverless => true,
             Code::UnknownTool | Code::UnknownModel => {
                 self.problems.iter().any(in_config) && !self.config.is_whole
             }

@@ -3,7 +3,7 @@
 use agentic_genai::{Api, Endpoint, Keys};
 use agentic_runtime::conversation::Price;
 use agentic_runtime::core::Word;
-use agentic_runtime::core::diagnostic::Code;
+use agentic_runtime::core::diagnostic::{Code, Diagnostic};
 use agentic_runtime::core::limits::CALL_SECONDS;
 use agentic_runtime::core::reader::Field;
 use agentic_runtime::{ModelError, ModelSpec, OrganizationId};
@@ -14,19 +14,25 @@ pub struct ServedModel {
     pub spec: ModelSpec,
     pub endpoint: Endpoint,
     pub key_variable: Option<String>,
+    /// Set if that variable is not.
+    pub unset_key: Option<Diagnostic>,
 }
 
-/// The variable that holds a key. Only a call needs it, so a folder can be checked without it.
+const UNSET: &str = "the variable that `api_key_env` names is empty or not set";
+
+/// The variable that holds a key.
 struct Variable(String);
+
+fn key_in(variable: &str) -> Option<String> {
+    std::env::var(variable).ok().filter(|key| !key.trim().is_empty())
+}
 
 #[async_trait::async_trait]
 impl Keys for Variable {
     async fn key(&self, _: OrganizationId) -> Result<Option<String>, ModelError> {
-        let key = std::env::var(&self.0).ok().filter(|key| !key.trim().is_empty());
-        key.map(Some).ok_or_else(|| ModelError::Refused {
-            code: "model_unauthorized",
-            message: "the variable that `api_key_env` names is empty or not set".into(),
-        })
+        key_in(&self.0)
+            .map(Some)
+            .ok_or_else(|| ModelError::Refused { code: "model_unauthorized", message: UNSET.into() })
     }
 }
 
@@ -85,5 +91,9 @@ pub fn read_model(field: &Field<'_>) -> Option<ServedModel> {
     spec.max_output_tokens = max_output_tokens.unwrap_or(spec.max_output_tokens);
     spec.timeout = seconds(&map, "timeout_s", 0.001, CALL_SECONDS).unwrap_or(spec.timeout);
     spec.retry = map.optional("retry").and_then(|it| read_retry(&it, spec.retry)).unwrap_or(spec.retry);
-    Some(ServedModel { spec, endpoint, key_variable })
+    let unset = map
+        .optional("api_key_env")
+        .filter(|_| key_variable.as_deref().is_some_and(|it| key_in(it).is_none()));
+    let unset_key = unset.map(|field| Diagnostic::new(Code::InvalidValue, &field.path, UNSET));
+    Some(ServedModel { spec, endpoint, key_variable, unset_key })
 }

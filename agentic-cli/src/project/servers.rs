@@ -6,13 +6,11 @@ use agentic_mcp::{Bearer, Server};
 use agentic_runtime::Tool;
 use agentic_runtime::core::diagnostic::{Code, nearest};
 use agentic_runtime::core::limits::CALL_SECONDS;
-use agentic_runtime::core::reader::{Field, Report};
-use agentic_runtime::core::registry::ToolSpec;
-use agentic_runtime::core::schema::Schema;
-use serde_json::{Value, json};
+use agentic_runtime::core::reader::Field;
 
+use super::contract::Contract;
 use super::models::read_variable;
-use super::tools::{CONTRACT_KEYS, read_command, read_contract, seconds};
+use super::tools::{read_command, seconds};
 use crate::command_tool::Surroundings;
 use crate::outcome::{Failure, Outcome};
 
@@ -27,7 +25,7 @@ pub struct McpServer {
     pub token_variable: Option<String>,
     start_timeout: Option<std::time::Duration>,
     /// What the host says of each tool, by the tool's whole name.
-    contracts: Vec<(String, Value)>,
+    contracts: Vec<(String, Contract)>,
 }
 
 pub fn read_server(field: &Field<'_>) -> Option<McpServer> {
@@ -43,15 +41,14 @@ pub fn read_server(field: &Field<'_>) -> Option<McpServer> {
     };
     let mut contracts = Vec::new();
     for tool in map.items("tools") {
-        let tool_map = tool.mapping(&[&["name"][..], &CONTRACT_KEYS].concat())?;
-        // It is read now for its mistakes, and again once the server has listed the tool.
-        read_contract(&tool_map, &mut ToolSpec::new("", Schema::try_from(json!({})).ok()?));
+        let tool_map = tool.mapping(&[&["name"][..], &Contract::KEYS].concat())?;
+        let contract = Contract::read(&tool_map);
         let own = tool_map.required("name")?;
         let whole = format!("{name}.{}", own.name()?);
         if contracts.iter().any(|(earlier, _)| *earlier == whole) {
             return own.refuse(Code::Duplicate, "this tool is already in the list");
         }
-        contracts.push((whole, tool.value.clone()));
+        contracts.push((whole, contract));
     }
     Some(McpServer {
         token_variable: map
@@ -96,10 +93,7 @@ impl McpServer {
                     format!("the MCP server `{}` has no tool `{}`{hint}", self.name, own(name)),
                 ));
             };
-            let report = Report::default();
-            let said = report.read(contract).mapping(&[&["name"][..], &CONTRACT_KEYS].concat());
-            tools[position] =
-                tools[position].clone().with(|spec| said.iter().for_each(|map| read_contract(map, spec)));
+            tools[position] = tools[position].clone().with(|spec| contract.clone().apply(spec));
         }
         Ok(tools)
     }

@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod progress;
+mod reasons;
 mod runs;
 mod spans;
 mod usage;
@@ -16,9 +17,12 @@ use serde::Serialize;
 
 pub use diagnostic::diagnostic;
 pub use progress::{Progress, Stream};
-pub use runs::{inbox_item, run_table, standing};
+pub use runs::{inbox_item, repeat, run_table, standing};
 pub use spans::span_tree;
 pub use usage::usage_table;
+
+/// How much of a call's arguments one line shows.
+const ARGUMENT_CHARS: usize = 200;
 
 const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default();
@@ -81,6 +85,10 @@ fn paint(style: Style, text: impl Display) -> String {
 
 pub fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn arguments(value: &serde_json::Value) -> String {
+    format!("  {}", paint(QUIET, plain(&String::from_iter(value.to_string().chars().take(ARGUMENT_CHARS)))))
 }
 
 fn tokens(turns: impl IntoIterator<Item = Usage>) -> String {

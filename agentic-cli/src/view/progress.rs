@@ -8,10 +8,9 @@ use agentic_runtime::{Call, Span, SpanKind, SpanStatus};
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-use super::{QUIET, escape, note, paint, plain, prompt, spans::line};
+use super::{escape, note, plain, prompt, spans::line};
 
 const SLOW: Duration = Duration::from_millis(500);
-const ARGUMENT_CHARS: usize = 200;
 
 /// The text of each turn in flight, by its idempotency key and attempt.
 #[derive(Clone, Default)]
@@ -55,10 +54,7 @@ impl Progress {
                 // Nobody wrote down an agent's arguments beforehand, so they are news too.
                 let by_model = || spans.iter().any(|it| it.kind == SpanKind::Llm && it.run_id == span.run_id);
                 let arguments = span.input.as_ref().filter(|_| span.kind == SpanKind::Tool && by_model());
-                let arguments =
-                    arguments.map(|it| String::from_iter(it.to_string().chars().take(ARGUMENT_CHARS)));
-                let arguments =
-                    arguments.map(|it| format!("  {}", paint(QUIET, plain(&it)))).unwrap_or_default();
+                let arguments = arguments.map(|it| super::arguments(it)).unwrap_or_default();
                 note(format!("  {}{arguments}", line(span, None, true)));
             }
         }

@@ -1,8 +1,11 @@
 //! Runs and the inbox, in words.
 
-use agentic_runtime::core::run::State;
-use agentic_runtime::{Follower, Request, Run, RunSummary, SpanKind, SpanStatus, Status, Timestamp, Wait};
+use std::collections::HashSet;
 
+use agentic_runtime::core::run::State;
+use agentic_runtime::{Explanation, Follower, Repeat, Request, RunSummary, Status, Timestamp, Wait};
+
+use super::reasons::reasons;
 use super::{BAD, GOOD, PENDING, QUIET, STRONG, duration, json_text, paint, plain, tokens};
 
 fn style(status: Status, partial: bool) -> anstyle::Style {
@@ -13,7 +16,9 @@ fn style(status: Status, partial: bool) -> anstyle::Style {
     }
 }
 
-pub fn run_table(runs: &[RunSummary], now: Timestamp) -> Vec<String> {
+pub fn run_table(runs: &[RunSummary], inbox: &[Wait], now: Timestamp) -> Vec<String> {
+    let in_doubt = inbox.iter().filter(|item| matches!(item.request, Request::UnknownEffect { .. }));
+    let in_doubt: HashSet<_> = in_doubt.map(|item| item.run_id).collect();
     let width = runs.iter().map(|run| run.definition_name.chars().count()).fold(10, usize::max);
     let header = paint(
         QUIET,
@@ -30,6 +35,7 @@ pub fn run_table(runs: &[RunSummary], now: Timestamp) -> Vec<String> {
             .unwrap_or_default();
         let why = (run.error_code.as_deref().map(plain))
             .or(run.partial_reason.map(|reason| format!("partial: {reason}")))
+            .or(in_doubt.contains(&run.id).then(|| "on an unknown effect".into()))
             .or(run.waiting_on.map(|on| format!("on {on}")));
         let status = paint(style(run.status, run.partial_reason.is_some()), format!("{:9}", run.status));
         let (age, cost) = (duration(now.since(run.created_at)) + " ago", format!("{}¢", run.cost_cents));
@@ -46,7 +52,7 @@ pub fn run_table(runs: &[RunSummary], now: Timestamp) -> Vec<String> {
 }
 
 /// How a run ended, or why it is not moving.
-pub fn standing(follower: &Follower, inbox: &[Wait], now: Timestamp) -> Vec<String> {
+pub fn standing(follower: &Follower, why: &Explanation, inbox: &[Wait], now: Timestamp) -> Vec<String> {
     let run = follower.run();
     let partial = run.result().and_then(|result| result.partial_reason);
     let mut headline = paint(style(run.status(), partial.is_some()).bold(), run.status());
@@ -77,11 +83,9 @@ pub fn standing(follower: &Follower, inbox: &[Wait], now: Timestamp) -> Vec<Stri
         headline += &format!(" ({})", tokens(spans.iter().filter_map(|span| span.usage)));
     }
     let mut lines = vec![headline];
+    lines.extend(follower.rerun_of().map(|earlier| format!("It is a rerun of {earlier}.")));
     if run.status().is_live() {
-        let waits =
-            spans.iter().filter(|span| span.kind == SpanKind::Wait && span.status == SpanStatus::Running);
-        lines.extend(waits.map(|span| plain(&format!("`{}` waits: {}", span.name, span.detail))));
-        lines.extend(next_move(follower, now));
+        lines.extend(reasons(follower, why, now));
         lines.extend(
             inbox
                 .iter()
@@ -92,22 +96,10 @@ pub fn standing(follower: &Follower, inbox: &[Wait], now: Timestamp) -> Vec<Stri
     lines
 }
 
-fn next_move(follower: &Follower, now: Timestamp) -> Option<String> {
-    let live = || follower.runs().filter(|run| run.status().is_live());
-    if let Some(stall) = live().find_map(|run| run.stall.as_ref()) {
-        return Some(plain(&format!(
-            "For {}, no worker has had {}.",
-            duration(now.since(stall.since)),
-            stall.missing
-        )));
-    }
-    Some(match live().filter_map(|run: &Run| run.due_at).min()? {
-        due if due <= now => "It is ready for a worker: `agentic work --until-idle`.".into(),
-        due => format!(
-            "Unless something comes first, a worker next looks at it in {}.",
-            duration(due.since(now))
-        ),
-    })
+pub fn repeat(Repeat { node, tool, arguments, unknown, .. }: &Repeat) -> String {
+    let doubt = if *unknown { ", which may have taken effect" } else { "" };
+    plain(&format!("`{node}` would repeat {tool}{doubt}"))
+        + &arguments.as_deref().map(super::arguments).unwrap_or_default()
 }
 
 pub fn inbox_item(item: &Wait, now: Timestamp) -> String {

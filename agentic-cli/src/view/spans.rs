@@ -29,7 +29,7 @@ pub(super) fn line(span: &Span, now: Option<Timestamp>, with_error: bool) -> Str
     let notes = [
         span.attempt.filter(|&attempt| attempt > 1).map(|attempt| format!("attempt {attempt}")),
         verdict.as_deref().map(plain),
-        took.map(duration),
+        if span.kept { Some("kept".into()) } else { took.map(duration) },
         span.usage.map(|usage| tokens([usage])),
         (!span.cost_cents.is_zero()).then(|| format!("{}¢", span.cost_cents)),
     ];

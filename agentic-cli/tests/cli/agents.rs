@@ -103,12 +103,40 @@ fn run_streams_text_and_calls_and_ends_with_tokens_and_cost() {
 #[test]
 fn a_bad_or_missing_key_fails_at_once_and_says_so() {
     let (p, _) = support(|config| config);
-    for (key, why) in [("sk-wrong", "401"), ("", "`api_key_env` names is empty")] {
-        let ran = finish(keyed(&p, RUN, key), "");
-        assert!(
-            ran.exit == 1 && ran.stderr.contains("model_unauthorized") && ran.stderr.contains(why),
-            "{ran:?}"
+    let ran = finish(keyed(&p, RUN, "sk-wrong"), "");
+    assert!(
+        ran.exit == 1 && ran.stderr.contains("model_unauthorized") && ran.stderr.contains("401"),
+        "{ran:?}"
+    );
+    for (command, exit) in
+        [(RUN, 2), ("-C examples/support check", 2), ("-C examples/support work --until-idle", 0)]
+    {
+        let ran = finish(keyed(&p, command, ""), "");
+        assert!(ran.exit == exit && ran.stderr.contains("`api_key_env` names is empty"), "{ran:?}");
+    }
+    assert_eq!(finish(keyed(&p, "-C examples/support apply", ""), "").exit, 0);
+}
+
+#[test]
+fn the_mistakes_in_the_files_come_before_a_server_that_cannot_be_reached() {
+    let p = Project::new();
+    let server = "mcp_servers: [{name: files, command: [./absent]}]";
+    for (extra, node, exit, why) in [
+        ("\nworker: {slot: 1}", "", 2, "`slot`"),
+        ("", ", inptu: {}", 2, "`inptu`"),
+        ("", "", 1, "the MCP server `files`: "),
+    ] {
+        p.write("agentic.yaml", format!("{server}{extra}"));
+        p.write(
+            "definitions/main.yaml",
+            format!("{{kind: workflow, name: main, root: {{type: tool, id: a, tool: files.read{node}}}}}"),
         );
+        for ran in ["check", "run main"].map(|command| p.run(command)) {
+            assert!(
+                ran.exit == exit && ran.stderr.contains(why) && !ran.stderr.contains("unknown_tool"),
+                "{ran:?}"
+            );
+        }
     }
 }
 

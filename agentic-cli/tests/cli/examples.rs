@@ -46,14 +46,37 @@ fn the_audit_reads_this_repositorys_lockfile_and_holds_an_unverified_crate() {
 
 #[test]
 fn the_refund_waits_for_approval_and_then_completes() {
-    let p = copy_of("examples/refund");
-    let agentic = |arguments: &str| p.run(&format!("-C examples/refund --json {arguments}"));
-    let run = agentic("run refund --input examples/refund/order.json").json(3);
+    let p = copy_of("examples/support");
+    let agentic = |arguments: &str| p.run(&format!("-C examples/support --json {arguments}"));
+    let run = agentic("run refund --input examples/support/order.json").json(3);
     agentic(&format!("approve {}", id(&agentic("approvals").json(0)[0]))).json(0);
-    assert!(p.lines("examples/refund/.agentic/ledger.jsonl").is_empty());
+    assert!(p.lines("examples/support/.agentic/ledger.jsonl").is_empty());
     agentic("work --until-idle").json(0);
     assert_eq!(agentic(&format!("show {}", id(&run))).json(0)["result"]["output"]["refunded"]["amount"], 250);
-    assert_eq!(p.lines("examples/refund/.agentic/ledger.jsonl").len(), 1);
+    assert_eq!(p.lines("examples/support/.agentic/ledger.jsonl").len(), 1);
+}
+
+#[test]
+fn the_folders_of_the_jobs_have_no_mistakes() {
+    for example in ["invoices", "outreach", "research", "support"].map(|name| format!("examples/{name}")) {
+        copy_of(&example).run(&format!("-C {example} --json check")).json(0);
+    }
+}
+
+#[test]
+fn the_research_commands_find_and_store_a_company() {
+    let p = copy_of("examples/research");
+    let enrich = |domain| {
+        p.feed(
+            "-C examples/research --json run enrich-company --input -",
+            &json!({"domain": domain}).to_string(),
+        )
+    };
+    enrich("birch.example").json(0);
+    enrich("unlisted.example").json(1);
+    assert!(
+        matches!(&p.lines("examples/research/.agentic/crm.jsonl")[..], [only] if only.contains("Cardiff"))
+    );
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod crashes;
 mod edits;
 mod examples;
 mod mistakes;
+mod operations;
 mod serve;
 mod tools;
 mod upkeep;

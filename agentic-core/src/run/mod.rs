@@ -91,6 +91,8 @@ pub struct Lineage {
     pub node: String,
     /// The root's cost ceiling, which the whole tree shares.
     pub max_cost_cents: Money,
+    /// When the root was created or, if that is a rerun, the first run of its line.
+    pub since: Timestamp,
 }
 
 /// Why no worker has been able to advance a run.

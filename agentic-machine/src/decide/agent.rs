@@ -104,7 +104,7 @@ impl Decider<'_, '_> {
         let (conversation, ceilings) = (self.conversation()?, self.ceilings);
         if self.attempt(at) > 1 {
             Ok(())
-        } else if conversation.turn > ceilings.max_agent_turns {
+        } else if conversation.turn - conversation.kept_turns > ceilings.max_agent_turns {
             Err(limit_reached(
                 "max_agent_turns",
                 format!("the run has had its {} turns", ceilings.max_agent_turns),
@@ -121,8 +121,8 @@ impl Decider<'_, '_> {
     }
 
     fn begin(&mut self, at: At, site: Site, callee: Callee, arguments: Value, reserved: Money) -> Fact {
-        let attempt = self.attempt(at);
-        self.machine.step.calls.push(Call { site: site.clone(), callee, attempt });
+        let (attempt, idempotency_key) = (self.attempt(at), self.machine.state.key(self.machine.run.id, at));
+        self.machine.step.calls.push(Call { site: site.clone(), callee, attempt, idempotency_key });
         Fact::CallBegun { site, arguments: Some(Arc::new(arguments)), repeatable: true, reserved }
     }
 

@@ -51,7 +51,7 @@ impl Decider<'_, '_> {
         if let Some(call) = self.machine.state.calls.get(&at)
             && let Some(doubt) = call.doubt.as_ref().filter(|it| !(it.repeatable && spec.repeatable()))
         {
-            return self.ask_what_happened(&site, spec, call.arguments.clone(), doubt.cause.clone());
+            return self.ask_what_happened(at, spec, call.arguments.clone(), doubt.cause.clone());
         }
         if let Some(decided) = self.back_off(at, &site, spec.retry) {
             return decided;
@@ -108,6 +108,7 @@ impl Decider<'_, '_> {
             site: site.clone(),
             callee: Callee::Tool { name: tool.to_owned(), arguments },
             attempt: attempts + 1,
+            idempotency_key: self.machine.state.key(self.machine.run.id, at),
         });
         Ok(Fact::CallBegun {
             site,
@@ -143,7 +144,7 @@ impl Decider<'_, '_> {
     /// An effect is never repeated on a guess. A person has until the run's deadline to look.
     fn ask_what_happened(
         &mut self,
-        site: &Site,
+        at: At,
         spec: &ToolSpec,
         arguments: Arc<Value>,
         cause: String,
@@ -156,11 +157,17 @@ impl Decider<'_, '_> {
         let request = Request::UnknownEffect {
             tool: spec.name.clone(),
             arguments: Value::clone(&arguments),
-            idempotency_key: idempotency_key(self.machine.run.id, site),
+            idempotency_key: self.machine.state.key(self.machine.run.id, at),
             cause,
             max_output_bytes: spec.max_output_bytes,
         };
-        Ok(self.wait(site.clone(), WaitKind::UnknownEffect, Duration::MAX, Some(request), None))
+        Ok(self.wait(
+            self.machine.state.site(at),
+            WaitKind::UnknownEffect,
+            Duration::MAX,
+            Some(request),
+            None,
+        ))
     }
 
     /// A free call touches no budget.

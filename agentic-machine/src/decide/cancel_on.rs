@@ -35,7 +35,8 @@ impl Decider<'_, '_> {
 
     fn post_lookouts(&mut self) -> Result<(), RunError> {
         let events = self.program.workflow.cancel_on.iter();
-        let requests: Vec<_> = events.map(|event| self.event_request(event)).collect::<Result<_, _>>()?;
+        let requests: Vec<_> =
+            events.map(|event| self.event_request(event, self.tree_created())).collect::<Result<_, _>>()?;
         // A policy can move the run's deadline, but never past this.
         let (now, expires_at) = (self.env.now, self.env.now + Duration::from_secs(DURATION_SECONDS));
         for (request, wanted) in requests {

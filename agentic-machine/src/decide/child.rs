@@ -52,6 +52,7 @@ impl Decider<'_, '_> {
             definitions: [definitions, vec![parent.definition_id]].concat(),
             node: site.to_string(),
             max_cost_cents,
+            since: self.tree_created(),
         };
         let delivery = match site.item {
             Some(item) => format!("{}/{item}:{}", parent.id, site.node),
@@ -65,6 +66,7 @@ impl Decider<'_, '_> {
             key: Source::WorkflowStep.start_key(&delivery),
             conversation_id: parent.conversation_id,
             lineage: Some(lineage),
+            reruns: self.earlier_child(at, &site).map(|earlier| Fact::Reruns { earlier, request: None }),
         };
         let mut start = child.bear(origin, input, self.env);
         start.run.labels.clone_from(&parent.labels);

@@ -8,6 +8,7 @@ mod call;
 mod cancel_on;
 mod child;
 mod ending;
+mod kept;
 mod wait;
 mod wide;
 
@@ -17,7 +18,7 @@ use std::time::Duration;
 
 use agentic_core::funds::{Account, Budget, Funds};
 use agentic_core::journal::Fact;
-use agentic_core::language::{NodeKind, Reference, Root, Template, Unresolved, Worker};
+use agentic_core::language::{NodeKind, Reference, Template, Unresolved, Worker};
 use agentic_core::run::RunError;
 use agentic_core::wait::Request;
 use agentic_core::{Ceilings, Found, Money, Timestamp, WaitId, limits};
@@ -71,6 +72,9 @@ impl<'a, 'e> Decider<'a, 'e> {
         }
         let mut blocked = None;
         if self.admit() {
+            if let (Some(earlier), None) = (&self.machine.state.earlier, &self.machine.state.legacy) {
+                return Need::Earlier(earlier.id);
+            }
             if !self.heed_cancel_on() {
                 return Need::Nothing;
             }
@@ -102,6 +106,9 @@ impl<'a, 'e> Decider<'a, 'e> {
 
     fn decide(&mut self, at: At) -> Decided {
         let site = self.machine.state.site(at);
+        if let Some(fact) = self.keep(at, &site) {
+            return Ok(fact);
+        }
         if let Some(agent) = &self.program.agent {
             return self.decide_for_agent(at, site, agent);
         }
@@ -113,7 +120,9 @@ impl<'a, 'e> Decider<'a, 'e> {
         }
         match &self.program.workflow[at.node].kind {
             NodeKind::Work(work) => match &work.by {
-                _ if let (Some(fanout), None) = (&work.fanout, at.item) => self.fan_out(site, work, fanout),
+                _ if let (Some(fanout), None) = (&work.fanout, at.item) => {
+                    self.fan_out(at, site, work, fanout)
+                }
                 Worker::Tool(tool) => self.node_call(at, site, &tool.name, work),
                 Worker::Agent(target) | Worker::Workflow(target) => self.start_child(at, site, target, work),
             },
@@ -197,13 +206,7 @@ impl<'a, 'e> Decider<'a, 'e> {
     }
 
     fn read(&self, reference: &Reference) -> Found<'_> {
-        match &reference.root {
-            Root::Input => Found::within(&self.machine.run.input, &reference.segments),
-            Root::Step(id, part) => {
-                self.machine.state.read(id, *part, &reference.segments).unwrap_or(Found::Missing)
-            }
-            Root::Principal | Root::Arguments | Root::Run => Found::Missing,
-        }
+        self.machine.state.found(&self.machine.run.input, reference)
     }
 
     fn resolve(&self, template: &Template) -> Result<Value, RunError> {

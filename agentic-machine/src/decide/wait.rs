@@ -2,11 +2,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use agentic_core::WaitId;
 use agentic_core::journal::{Fact, Site, WaitKind};
 use agentic_core::language::{EventMatch, Wait, WaitFor};
 use agentic_core::run::{RunError, State, Transition, Waiting, WaitingOn};
 use agentic_core::wait::Request;
+use agentic_core::{Timestamp, WaitId};
 use serde_json::{Map, Value};
 
 use super::{Decided, Decider};
@@ -19,12 +19,12 @@ impl Decider<'_, '_> {
         let WaitFor::Event { event, .. } = &wait.until else {
             return Ok(self.wait(site, WaitKind::Delay, timeout, None, None));
         };
-        let (request, wanted) = self.event_request(event)?;
+        let (request, wanted) = self.event_request(event, self.first_created())?;
         Ok(self.wait(site, WaitKind::Event, timeout, Some(request), Some(wanted)))
     }
 
-    /// The request for an event, and the values that its data must hold.
-    pub(super) fn event_request(&self, event: &EventMatch) -> Result<(Request, Arc<Value>), RunError> {
+    /// The values that an event's data must hold.
+    pub(super) fn wanted(&self, event: &EventMatch) -> Result<Value, RunError> {
         let resolve = |(key, template): (&String, _)| match self.resolve(template)? {
             Value::Null => Err(RunError::business(
                 "unresolved_reference",
@@ -32,14 +32,25 @@ impl Decider<'_, '_> {
             )),
             value => Ok((key.clone(), value)),
         };
-        let wanted = Value::from(event.matches.iter().map(resolve).collect::<Result<Map<_, _>, _>>()?);
+        event.matches.iter().map(resolve).collect::<Result<Map<_, _>, _>>().map(Value::from)
+    }
+
+    /// The request for an event that has come since a time, and those values.
+    pub(super) fn event_request(
+        &self,
+        event: &EventMatch,
+        since: Timestamp,
+    ) -> Result<(Request, Arc<Value>), RunError> {
+        let wanted = self.wanted(event)?;
         let topic = event.shape().topic(&wanted).ok_or_else(|| {
             RunError::business(
                 "wait_match_not_scalar",
                 "an event is matched on text, numbers and booleans only",
             )
         })?;
-        Ok((Request::Event { event_type: event.event_type.clone(), topic }, Arc::new(wanted)))
+        let (since, taken) =
+            (Some(since).filter(|&it| it != self.machine.run.created_at), self.events_taken(&wanted));
+        Ok((Request::Event { event_type: event.event_type.clone(), topic, since, taken }, Arc::new(wanted)))
     }
 
     /// Opens a wait, which never outlasts the run's deadline.

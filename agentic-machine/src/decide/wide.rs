@@ -7,6 +7,7 @@ use agentic_core::{json, limits};
 use serde_json::{Map, Value};
 
 use super::{Decided, Decider, contract, unresolved};
+use crate::rerun::places;
 use crate::state::{At, Feed, Progress};
 
 fn invalid(message: String) -> RunError {
@@ -14,19 +15,29 @@ fn invalid(message: String) -> RunError {
 }
 
 impl Decider<'_, '_> {
-    pub(super) fn fan_out(&self, site: Site, work: &Work, fanout: &Fanout) -> Decided {
+    pub(super) fn fan_out(&self, at: At, site: Site, work: &Work, fanout: &Fanout) -> Decided {
         self.check_time()?;
-        Ok(Fact::Forked { site, width: self.feed(work, fanout)?.items.len() as u32 })
+        let feed = self.feed(at, work, fanout)?;
+        self.check_list(at, &site, &feed.places)?;
+        Ok(Fact::Forked { site, width: feed.items.len() as u32 })
+    }
+
+    /// The list of a node that has fanned out.
+    pub(super) fn feed_at(&self, at: At, work: &Work) -> Option<Result<&Feed, RunError>> {
+        let (Some(fanout), Progress::Wide(wide)) = (&work.fanout, &self.machine.state.progress[at.node.0])
+        else {
+            return None;
+        };
+        Some(wide.feed.get_or_init(|| self.feed(at, work, fanout)).as_ref().map_err(Clone::clone))
     }
 
     /// What a node, or one item of it, gives its tool or its child.
     pub(super) fn input_at(&self, at: At, work: &Work) -> Result<Value, RunError> {
-        let (Some(item), Some(fanout), Progress::Wide(wide)) =
-            (at.item, &work.fanout, &self.machine.state.progress[at.node.0])
+        let (Some(item), Some(fanout), Some(feed)) =
+            (at.item, &work.fanout, self.feed_at(at, work).transpose()?)
         else {
             return self.resolve(&work.input);
         };
-        let feed = wide.feed.get_or_init(|| self.feed(work, fanout)).as_ref().map_err(Clone::clone)?;
         let item = feed.items.get(item as usize).ok_or_else(|| contract("the list has no such item"))?;
         let mut input = feed.shared.clone();
         match &fanout.wrap_as {
@@ -41,7 +52,7 @@ impl Decider<'_, '_> {
     }
 
     /// Checks the whole list before any call. One that is too long fails; it is never cut.
-    fn feed(&self, work: &Work, fanout: &Fanout) -> Result<Feed, RunError> {
+    fn feed(&self, at: At, work: &Work, fanout: &Fanout) -> Result<Feed, RunError> {
         let list = work.input.find(&|reference| self.read(reference)).map_err(unresolved)?;
         let items = list.as_array().ok_or_else(|| {
             invalid(format!("{} is {}, not a list", work.input.describe(), json::describe(&list)))
@@ -54,7 +65,9 @@ impl Decider<'_, '_> {
         if fanout.wrap_as.is_none() {
             items.iter().enumerate().try_for_each(|(position, item)| check_item(position, item, &shared))?;
         }
-        Ok(Feed { items: items.clone(), shared })
+        let places =
+            self.machine.state.legacy.as_ref().map(|_| places(&self.program.workflow[at.node].id, items));
+        Ok(Feed { items: items.clone(), shared, places: places.unwrap_or_default() })
     }
 
     fn shared(&self, work: &Work, fanout: &Fanout) -> Result<Map<String, Value>, RunError> {

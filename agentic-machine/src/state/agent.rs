@@ -8,6 +8,7 @@ use std::time::Duration;
 use agentic_core::conversation::{Message, Reply, ToolCall, ToolResult};
 use agentic_core::journal::{Site, WaitKind};
 use agentic_core::language::NodeIndex;
+use agentic_core::legacy::Left;
 use agentic_core::registry::SideEffects;
 use agentic_core::run::{ErrorClass, PartialReason, RunError};
 use agentic_core::{Digest, Timestamp, json};
@@ -44,6 +45,8 @@ struct Asked {
 pub(crate) struct Conversation {
     /// The current turn, from one.
     pub turn: u32,
+    /// How many turns came from an earlier run.
+    pub kept_turns: u32,
     /// The first message. It comes from the run's input and from no fact, so the first turn makes it.
     pub opening: OnceLock<Arc<Message>>,
     /// All the others.
@@ -230,6 +233,17 @@ impl State {
         let (agent, conversation) = (self.program.agent.as_ref()?, self.conversation.as_mut()?);
         let limit = self.calls.remove(&at)?.arguments["max_output_tokens"].as_u64()?;
         self.agenda.extend(conversation.replied(agent, reply, limit < agent.max_output_tokens.into()));
+        Some(())
+    }
+
+    /// The kept turns are one stretch, which ends as if at a wait. So the first new turn begins a segment.
+    pub(super) fn reply_kept(&mut self, reply: &Arc<Reply>, when: Timestamp) -> Option<()> {
+        let next = self.bequest(&format!("turn-{}", self.conversation.as_ref()?.turn + 1));
+        let goes_on = next.is_some_and(|it| matches!(it.work, Some(Left::Reply(_))));
+        let (agent, conversation) = (self.program.agent.as_ref()?, self.conversation.as_mut()?);
+        conversation.kept_turns += 1;
+        conversation.segment_began = goes_on.then_some(when);
+        self.agenda.extend(conversation.replied(agent, reply, false));
         Some(())
     }
 

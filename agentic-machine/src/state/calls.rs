@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use agentic_core::funds::Account;
 use agentic_core::journal::Outcome;
+use agentic_core::legacy::Doubt;
 use agentic_core::run::ResourceRef;
-use agentic_core::{Money, Timestamp};
+use agentic_core::{Bounded, Money, RunId, Timestamp};
 use serde_json::Value;
+use uuid::Uuid;
 
 use super::{At, Role, State};
 
@@ -20,15 +22,10 @@ pub(crate) struct CallState {
     /// Whether a person has approved it.
     pub approved: bool,
     pub phase: Phase,
+    /// Set until a person is asked about it.
     pub doubt: Option<Doubt>,
-}
-
-/// An attempt that may have taken effect, and that no person has been asked about.
-#[derive(Debug)]
-pub(crate) struct Doubt {
-    pub cause: String,
-    /// Whether that attempt honoured its key, whatever a deploy has changed since.
-    pub repeatable: bool,
+    /// The idempotency key that it had in an earlier run.
+    pub key: Option<Uuid>,
 }
 
 impl CallState {
@@ -57,6 +54,12 @@ impl State {
         in_flight.map(|(&at, _)| at).collect::<std::collections::BTreeSet<_>>().into_iter()
     }
 
+    /// The idempotency key of the call at a site of this run.
+    pub fn key(&self, run: RunId, at: At) -> Uuid {
+        let inherited = self.calls.get(&at).and_then(|call| call.key);
+        inherited.unwrap_or_else(|| crate::idempotency_key(run, &self.site(at)))
+    }
+
     /// What a call in flight has reserved, and on which day.
     pub fn reservation(&self, at: At) -> Option<(Money, Account)> {
         match self.calls.get(&at)?.phase {
@@ -68,7 +71,7 @@ impl State {
     /// The call at a site. Its first fact brings its arguments.
     pub(super) fn call(&mut self, at: At, arguments: Option<&Arc<Value>>) -> Option<&mut CallState> {
         if let Some(arguments) = arguments.cloned() {
-            let (attempts, faults, approved, doubt) = Default::default();
+            let (attempts, faults, approved, doubt, key) = Default::default();
             let fresh = CallState {
                 arguments: arguments.clone(),
                 attempts,
@@ -76,6 +79,7 @@ impl State {
                 approved,
                 phase: Phase::Ready,
                 doubt,
+                key,
             };
             self.calls.entry(at).or_insert(fresh).arguments = arguments;
         }
@@ -101,14 +105,16 @@ impl State {
         Some(())
     }
 
+    pub(super) fn call_succeeded(&mut self, at: At, output: Arc<Bounded>, refs: &[ResourceRef]) {
+        self.refs.extend((!refs.is_empty()).then(|| (at, refs.to_vec())));
+        self.finish(at, Ok(Some(output)));
+    }
+
     pub(super) fn call_settled(&mut self, at: At, outcome: &Outcome, refs: &[ResourceRef]) -> Option<()> {
         let call = self.calls.get_mut(&at)?;
         let Phase::InFlight { repeatable, .. } = call.phase else { return None };
         match outcome {
-            Outcome::Output(output) => {
-                self.refs.extend((!refs.is_empty()).then(|| (at, refs.to_vec())));
-                self.finish(at, Ok(Some(output.clone())));
-            }
+            Outcome::Output(output) => self.call_succeeded(at, output.clone(), refs),
             Outcome::Reply(reply) => self.replied(at, reply)?,
             Outcome::Error(error) => self.finish(at, Err(error.clone())),
             fault => {

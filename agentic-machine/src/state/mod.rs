@@ -4,6 +4,7 @@
 mod agent;
 mod calls;
 mod children;
+mod kept;
 mod steps;
 mod waits;
 mod walk;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use agentic_core::journal::{Fact, Site, WaitKind};
 use agentic_core::language::{NodeIndex, NodeKind, Work, Worker, Workflow};
+use agentic_core::legacy::{Earlier, Legacy};
 use agentic_core::run::{PartialReason, ResourceRef, RunError};
 use agentic_core::store::Cleanup;
 use agentic_core::wait::{Closed, Message};
@@ -76,6 +78,11 @@ pub(crate) struct State {
     /// The position in `cancel_on` and the id of the first such event that came.
     pub cancelled_by: Option<(usize, String)>,
     pub messages_read: u32,
+    /// The run that this one continues, and what it left once that has been read.
+    pub earlier: Option<Earlier>,
+    pub legacy: Option<Arc<Legacy>>,
+    /// The sites that have ended, for a reader that asks for them.
+    pub finished: Option<Vec<(At, Produced)>>,
 }
 
 impl State {
@@ -102,6 +109,9 @@ impl State {
             lookouts: Vec::new(),
             cancelled_by: None,
             messages_read: 0,
+            earlier: None,
+            legacy: None,
+            finished: None,
         };
         if let Some(agent) = &state.program.agent {
             state.agenda.insert(state.conversation.insert(Box::default()).next_turn(agent));
@@ -160,7 +170,7 @@ impl State {
             }
             Fact::WaitOpened { site, id, kind, expires_at, cut_short, arguments } => {
                 let at = if *site == Site::default() { None } else { Some(self.take_from_agenda(site)?) };
-                let shown = arguments.clone().filter(|_| *kind == WaitKind::Node);
+                let shown = arguments.clone();
                 let wait =
                     OpenWait { at, kind: *kind, expires_at: *expires_at, cut_short: *cut_short, shown };
                 self.wait_opened(*id, wait, arguments.as_ref())
@@ -176,6 +186,12 @@ impl State {
                 self.finish(at, Ok(None));
                 Some(())
             }
+            Fact::Reruns { earlier, .. } => self.earlier.replace(earlier.clone()).is_none().then_some(()),
+            Fact::Inherited(legacy) => {
+                (self.cancelled_by, self.legacy) = (legacy.cancelled_by.clone(), Some(legacy.clone()));
+                Some(())
+            }
+            Fact::Kept { site, place } => self.kept(site, place, when),
             Fact::Received(message) => {
                 self.messages_read += 1;
                 // A message about something that is over, or that the journal never held, only wakes the run.
@@ -245,6 +261,7 @@ impl State {
     fn finish(&mut self, at: At, produced: Produced) {
         self.calls.remove(&at);
         let produced = produced.map_err(|error| RunError { node: Some(self.site(at).to_string()), ..error });
+        self.finished.iter_mut().for_each(|finished| finished.push((at, produced.clone())));
         match at.item {
             _ if self.conversation.is_some() => self.agent_site_finished(at, produced),
             Some(item) => self.item_finished(at.node, item, produced),

@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use agentic_core::language::{NodeIndex, Part, StepStatus};
+use agentic_core::language::{NodeIndex, Part, Reference, Root, StepStatus};
 use agentic_core::run::RunError;
 use agentic_core::{Bounded, Found};
 use serde_json::{Value, json};
@@ -40,7 +40,16 @@ impl State {
         self.setbacks.insert(node, Setback { status: json!(status), error: error.map(error_json) });
     }
 
-    pub fn read(&self, id: &str, part: Part, path: &[String]) -> Option<Found<'_>> {
+    /// What a reference reads in a run with this input.
+    pub fn found<'v>(&'v self, input: &'v Value, reference: &Reference) -> Found<'v> {
+        match &reference.root {
+            Root::Input => Found::within(input, &reference.segments),
+            Root::Step(id, part) => self.read(id, *part, &reference.segments).unwrap_or(Found::Missing),
+            Root::Principal | Root::Arguments | Root::Run => Found::Missing,
+        }
+    }
+
+    fn read(&self, id: &str, part: Part, path: &[String]) -> Option<Found<'_>> {
         let node = self.program.workflow.find(id)?;
         let whole = match part {
             Part::Output => return Some(self.outputs.get(&node)?.read(path)),

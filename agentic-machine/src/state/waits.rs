@@ -11,14 +11,14 @@ use serde_json::{Value, json};
 
 use super::{At, Phase, State};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct OpenWait {
     /// An admission has no site.
     pub at: Option<At>,
     pub kind: WaitKind,
     pub expires_at: Timestamp,
     pub cut_short: bool,
-    /// The input of an `approval` node.
+    /// The input of an `approval` node, or an event's match.
     pub shown: Option<Arc<Value>>,
 }
 

@@ -37,6 +37,8 @@ pub(super) struct Brood {
 pub(crate) struct Feed {
     pub items: Vec<Value>,
     pub shared: Map<String, Value>,
+    /// In a rerun, each item's place in the legacy.
+    pub places: Vec<String>,
 }
 
 impl State {

@@ -2,6 +2,7 @@
 //! which fails if they were stale. Only a refusal reads first, to be sure of itself.
 
 mod request;
+mod rerun;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use agentic_machine::{Environment, Root, check_input};
 use serde_json::{Value, json};
 
 pub use request::{StartOutcome, StartRefusal, StartRequest, Started};
+pub use rerun::{RerunOutcome, RerunRefusal, RerunRequest};
 
 use crate::catalog::{LivePolicy, Startable};
 use crate::reader::Meter;

@@ -8,7 +8,7 @@ use agentic_core::journal::{Facts, Site};
 use agentic_core::run::{Run, RunError, Stall};
 use agentic_core::store::{CLOCK_SLACK, Commit, Decision, Hold, Recorded, Slot, Start, StoreError};
 use agentic_core::{Principal, Timestamp};
-use agentic_machine::{Answer, Call, Environment, Need, Step, idempotency_key};
+use agentic_machine::{Answer, Call, Environment, Need, Step};
 use futures_util::FutureExt;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, Sleep, sleep_until};
@@ -211,7 +211,12 @@ impl Driver {
             assume_room: self.meter == Meter::Unread,
             new_id,
         };
-        while self.folded.machine.advance(&mut env) == Need::Funds {
+        while let need @ (Need::Funds | Need::Earlier(_)) = self.folded.machine.advance(&mut env) {
+            if let Need::Earlier(id) = need {
+                let history = Box::pin(shared.look_up(reader::History(key.sibling(id)))).await?;
+                self.folded.machine.inherit(history, &shared.registry, now)?;
+                continue;
+            }
             let read = |account| shared.look_up(reader::Meter(key.organization, account));
             let (tree, day) = tokio::try_join!(biased;
                 read(Account::Tree(self.folded.machine.run().root_run_id())),
@@ -272,7 +277,8 @@ impl Driver {
     fn bear(&self, child: &mut Start) -> Option<Newborn> {
         let (policy, program) =
             (self.policy.as_ref()?, self.folded.machine.program().child_with(child.run.snapshot)?);
-        if program.missing(&self.shared.registry).is_some() {
+        // One that is born with facts must be folded from them.
+        if child.decision.is_some() || program.missing(&self.shared.registry).is_some() {
             return None;
         }
         Some(self.place.crew.offer(&child.run, policy)?.bear(child, program.clone(), policy.clone()))
@@ -303,13 +309,13 @@ impl Driver {
             Box::pin(self.commit(Step::default(), self.keep(), self.shared.time.now())).await?;
         }
         let unmade = || Answer::Transient { message: "the call was not made".into(), retry_after: None };
-        for Call { site, callee, attempt } in calls {
+        for Call { site, callee, attempt, idempotency_key } in calls {
             let call = tool::Call {
                 organization: self.place.run.organization,
                 principal: self.principal.clone(),
                 run_id: self.place.run.id,
                 attempt,
-                idempotency_key: idempotency_key(self.place.run.id, &site),
+                idempotency_key,
                 cancelled: self.cancelled.child_token(),
             };
             let tree = self.folded.machine.run().root_run_id();

@@ -3,6 +3,7 @@
 mod attempt;
 mod chores;
 mod driver;
+mod idle;
 mod newborn;
 mod parked;
 mod place;
@@ -10,7 +11,7 @@ mod poll;
 mod spare;
 mod stall;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -47,6 +48,8 @@ pub(crate) struct Crew {
     behind: AtomicBool,
     /// Whether somebody waits for it to have nothing to do.
     awaited: AtomicBool,
+    /// What it has handed runs back for lack of.
+    lacks: Mutex<BTreeSet<String>>,
     last_turn: Mutex<(Option<Instant>, Option<LaneKey>)>,
     drivers: TaskTracker,
     stopping: CancellationToken,
@@ -78,7 +81,7 @@ impl Runtime {
 
     fn new_worker(&self, tree: Option<RunKey>) -> Worker {
         let (slots, suspect) = (Arc::new(Semaphore::new(self.0.settings.slots)), Arc::new(Semaphore::new(1)));
-        let (held, parked, behind, awaited, last_turn, drivers, stopping) = Default::default();
+        let (held, parked, behind, awaited, lacks, last_turn, drivers, stopping) = Default::default();
         Worker(Arc::new(Crew {
             shared: self.0.clone(),
             tree,
@@ -89,6 +92,7 @@ impl Runtime {
             parked,
             behind,
             awaited,
+            lacks,
             last_turn,
             drivers,
             stopping,
@@ -103,8 +107,8 @@ impl Worker {
         self.0.advance_due().await
     }
 
-    /// Works until every live run waits for a person, an event, or a time further off than
-    /// `horizon`, or until it is shut down. It outlasts an outage of the store.
+    /// Works until every live run waits for a person, an event, a time further off than
+    /// `horizon` or something that this worker [lacks](Self::lacks), or until it is shut down. It outlasts an outage of the store.
     pub async fn work_until_idle(&self, horizon: Duration) {
         self.0.drivers.track_future(self.0.clone().work(Some(horizon))).await;
     }

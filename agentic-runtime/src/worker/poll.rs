@@ -40,11 +40,9 @@ impl Crew {
                 }
             };
             failures = 0;
-            let idle = |horizon| {
-                backlog.next_expiry.is_none()
-                    && backlog.next_due.is_none_or(|due| due > backlog.now + horizon)
-            };
-            if horizon.is_some_and(idle) {
+            if let Some(horizon) = horizon
+                && within_silence(self.is_idle(&backlog, horizon)).await == Ok(true)
+            {
                 return;
             }
             // What is due already and was not claimed waits for a slot, whose release rings.

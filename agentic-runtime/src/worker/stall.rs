@@ -114,6 +114,7 @@ impl Place {
             .map_or(Duration::ZERO, |it| now.since(it.since))
             .clamp(Duration::from_secs(1), Duration::from_secs(120));
         tracing::warn!(run = %self.run.id, missing = stall.as_ref().map(|it| it.missing.as_str()), "this worker cannot advance a run");
+        self.crew.lacks.lock().extend(stall.as_ref().map(|it| it.missing.clone()));
         let mut commit = self.blank_commit(NOWHERE, Hold::HandBack { due_at: now + pause, stall }, now);
         if let Some((run, error)) = doomed
             && let Some(lifecycle) = run.lifecycle.apply(Transition::Fail(error), now)

@@ -146,8 +146,13 @@ impl Fixture {
     pub fn child_of(&self, parent: &Run) -> Start {
         let (mut child, runs) = (self.queued(), [parent.ancestors(), &[parent.id]].concat());
         let definitions = vec![parent.definition_id; runs.len()];
-        child.run.lineage =
-            Some(Lineage { runs, definitions, node: "child".into(), max_cost_cents: Money::MAX });
+        child.run.lineage = Some(Lineage {
+            runs,
+            definitions,
+            node: "child".into(),
+            max_cost_cents: Money::MAX,
+            since: self.now(),
+        });
         child
     }
 
@@ -287,7 +292,10 @@ impl Fixture {
     /// The same, for the `ping` with this `n`.
     pub fn wait_for_ping(&self, run: &Run, n: u64) -> Wait {
         let topic = Self::shape().topic(&json!({ "n": n })).unwrap();
-        Wait { request: Request::Event { event_type: "ping".into(), topic }, ..self.approval(run) }
+        Wait {
+            request: Request::Event { event_type: "ping".into(), topic, since: None, taken: Vec::new() },
+            ..self.approval(run)
+        }
     }
 
     /// A step that opens a wait.

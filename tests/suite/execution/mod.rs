@@ -6,6 +6,7 @@ mod cancel;
 mod children;
 mod deciders;
 mod endings;
+mod explanations;
 mod fan_out;
 mod labels;
 mod lanes;
@@ -64,7 +65,7 @@ fn waiting_on(run: &Run) -> Option<WaitingOn> {
 
 impl World {
     /// Starts `main` in a process with a background worker, and returns once this many calls have begun.
-    async fn in_flight(
+    pub async fn in_flight(
         &self,
         documents: impl IntoIterator<Item = Value>,
         calls: usize,

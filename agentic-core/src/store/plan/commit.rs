@@ -182,9 +182,7 @@ impl Ledger<'_> {
         }
         for wait in waits {
             self.writes.waits.insert(wait.id, wait.clone());
-            if let Request::Event { topic, .. } = wait.request
-                && let Some(event) = self.early_event(run, topic).await?
-            {
+            if let Some(event) = self.early_event(run, &wait.request).await? {
                 self.close(wait.clone(), Verdict::Event(event));
             }
         }

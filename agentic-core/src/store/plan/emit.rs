@@ -4,11 +4,10 @@
 use std::collections::HashSet;
 
 use super::ledger::{Ledger, lock};
-use crate::Digest;
 use crate::event::Event;
 use crate::run::RunKey;
 use crate::store::{Lock, Offer, RunStore, Session, StoreError, WaitFilter, Wakes};
-use crate::wait::Verdict;
+use crate::wait::{Request, Verdict};
 
 /// Stores an event at the store's time, and ends every open wait that it matches. Each has one
 /// message in the answer. There is no answer if an event with its id was stored before.
@@ -87,16 +86,22 @@ async fn deliver(
 }
 
 impl Ledger<'_> {
-    /// The oldest event under a topic since the run was created that has ended no wait of that run.
-    pub async fn early_event(&mut self, run: RunKey, topic: Digest) -> Result<Option<String>, StoreError> {
-        let Some(since) = self.slot(run).map(|slot| slot.created_at) else { return Ok(None) };
+    /// The oldest event that a request counts and that has ended no wait of that run.
+    pub async fn early_event(
+        &mut self,
+        run: RunKey,
+        request: &Request,
+    ) -> Result<Option<String>, StoreError> {
+        let &Request::Event { topic, since, ref taken, .. } = request else { return Ok(None) };
+        let Some(since) = since.or(self.slot(run).map(|slot| slot.created_at)) else { return Ok(None) };
         if self.session.filed_events(run.organization, topic, since, 1).await?.is_empty() {
             return Ok(None);
         }
         let verdicts =
             self.waits_of(run.organization, &[run.id]).await?.into_iter().filter_map(|wait| wait.closed);
         let event_id = |verdict| if let Verdict::Event(id) = verdict { Some(id) } else { None };
-        let used: HashSet<_> = verdicts.filter_map(|closed| event_id(closed.verdict)).collect();
+        let used: HashSet<_> =
+            verdicts.filter_map(|closed| event_id(closed.verdict)).chain(taken.clone()).collect();
         let oldest = self.session.filed_events(run.organization, topic, since, used.len() + 1).await?;
         Ok(oldest.into_iter().find(|id| !used.contains(id)))
     }

@@ -1,0 +1,54 @@
+use super::*;
+
+on_each_store! {
+    async fn an_approval_is_asked_again_only_if_its_call_has_yet_to_run(w) {
+        let (p, mend) = w.with_flaky();
+        p.set_policy(rule("flaky", "require_approval")).await;
+        let approve_all = async || {
+            let mut asked = Vec::new();
+            while let Some(item) = p.inbox().await.pop() {
+                asked.extend(item.node);
+                p.decide(item.id, Verdict::Approved).await;
+            }
+            asked
+        };
+        let first = p.play([main([gate("spent", DAY), step("a", "send"), gate("unspent", DAY), flaky("b")])]).await;
+        assert_eq!(approve_all().await, ["spent", "unspent", "b"]);
+        mend();
+        let second = p.rerun(first.id).await;
+        assert_eq!(approve_all().await, ["unspent", "b"]);
+        p.rerun(second.id).await.output();
+        assert_eq!(w.probe.names(), ["a"]);
+    }
+
+    async fn a_rerun_keeps_ended_waits_and_sees_each_event_since_the_first_run_once(w) {
+        let (p, mend) = w.with_flaky();
+        let reply = |id| await_reply(id, json!(1), DAY);
+        let first = p.play([main([delay("d", HOUR), reply("one"), flaky("a"), reply("two"), reply("three")])]).await;
+        p.pass(HOUR).await;
+        for _ in 0..2 {
+            p.emit("reply", json!({"thread": 1})).await;
+        }
+        p.pass(HOUR).await;
+        mend();
+        let second = p.rerun(first.id).await;
+        let why = p.runtime.explain(&p.admin, second.id).await.unwrap().unwrap();
+        assert_eq!(Vec::from_iter(why.reasons.into_iter().filter_map(|it| it.node)), ["three"]);
+    }
+
+    async fn a_late_child_is_cancelled_by_an_event_since_its_tree_began(w) {
+        let stop = json!([{"event_type": "stop", "match": {"name": at("input.name")}}]);
+        let person = workflow("person", seq("s", [call("mail", "send", at("input")), delay("d", HOUR)])).with("cancel_on", stop);
+        w.apply([person, main([child("each", "person").with("input", at("input.all")).with("as", "name").wide(4, 1)])]).await;
+        let id = w.run("main", json!({"all": ["a", "b", "c", "d"]})).await.id;
+        w.emit("stop", json!({"name": "b"})).await;
+        w.pass(HOUR).await;
+        w.cancel(id).await;
+        w.emit("stop", json!({"name": "d"})).await;
+        w.pass(HOUR).await;
+        let second = w.rerun(id).await;
+        w.pass(DAY).await;
+        w.read(second.id).await.output();
+        assert_eq!(w.probe.names(), ["a", "c"]);
+    }
+}
