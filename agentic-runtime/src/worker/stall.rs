@@ -112,7 +112,7 @@ impl Place {
         let pause = stall
             .as_ref()
             .map_or(Duration::ZERO, |it| now.since(it.since))
-            .clamp(Duration::from_secs(1), Duration::from_secs(120));
+            .clamp(Duration::from_secs(1), Duration::from_secs(60));
         tracing::warn!(run = %self.run.id, missing = stall.as_ref().map(|it| it.missing.as_str()), "this worker cannot advance a run");
         self.crew.lacks.lock().extend(stall.as_ref().map(|it| it.missing.clone()));
         let mut commit = self.blank_commit(NOWHERE, Hold::HandBack { due_at: now + pause, stall }, now);

@@ -1,3 +1,8 @@
+use agentic_core::Digest;
+use agentic_core::journal::{Fact, Facts};
+use agentic_core::legacy::Earlier;
+use agentic_core::run::Lifecycle;
+use agentic_core::store::{Batch, Start};
 use agentic_runtime::{AccessRefusal, Actor};
 
 use super::*;
@@ -39,6 +44,18 @@ on_each_store! {
         }
         w.definitions().disable(&w.admin, root.definition_id).await.unwrap().unwrap();
         assert_eq!(w.try_rerun(again(root.id)).await.unwrap_err().code(), "definition_not_published");
+    }
+
+    async fn a_rerun_whose_earlier_run_is_gone_calls_nothing(w) {
+        let first = w.play([main([step("a", "send")])]).await;
+        let earlier = Earlier { id: RunId(uuid::Uuid::now_v7()), from: Vec::new() };
+        let decision = Facts::encode(&[Fact::Reruns { earlier, request: None }]);
+        let run = Run { id: RunId(uuid::Uuid::now_v7()), idempotency_key: Digest::of("orphan"), lifecycle: Lifecycle::QUEUED, due_at: Some(w.now()), ..first };
+        let start = Start { run: run.clone(), epochs: None, lease: None, decision, approval: None };
+        w.store.write(&Batch { starts: vec![start], ..Batch::default() }).await.unwrap();
+        w.settle().await;
+        assert_eq!((w.read(run.id).await.failure(), w.probe.calls().len()), (("earlier_run_purged", Platform), 1));
+        assert_eq!(w.try_rerun(again(run.id)).await.unwrap_err().code(), "earlier_run_purged");
     }
 
     async fn a_rerun_that_was_never_let_in_passes_everything_on(w) {
