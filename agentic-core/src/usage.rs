@@ -59,7 +59,10 @@ impl std::str::FromStr for Grouping {
             "definition" => Ok(Self::Definition),
             "model" => Ok(Self::Model),
             "day" => Ok(Self::Day),
-            _ => text.strip_prefix("label:").map(|key| Self::Label(key.into())).ok_or("expected definition, model, day or label:KEY"),
+            _ => text
+                .strip_prefix("label:")
+                .map(|key| Self::Label(key.into()))
+                .ok_or("expected definition, model, day or label:KEY"),
         }
     }
 }

@@ -80,16 +80,6 @@ impl Definitions {
             .map(drop))
     }
 
-    /// TEMPORARY
-    pub async fn apply_with_policy(
-        &self,
-        actor: &Actor,
-        documents: &[Document],
-        policy: Option<&Value>,
-    ) -> Answer<Vec<Applied>> {
-        self.apply_with(actor, documents, Settings { policy, triggers: None }).await
-    }
-
     /// [`apply`](Self::apply), [`set_policy`](Self::set_policy) and [`set_triggers`](Self::set_triggers) in one change.
     pub async fn apply_with(
         &self,

@@ -472,8 +472,13 @@ stall: {<<: *closed, required: [missing, since], properties: {missing: *text, si
 lineage:
   <<: *closed
   description: The runs above a child and their definitions, from the root down, its site in its parent, and the root's cost ceiling.
-  required: [runs, definitions, node, max_cost_cents]
-  properties: {runs: &ids {type: array, minItems: 1, items: *uuid}, definitions: *ids, node: *text, max_cost_cents: *cents}
+  required: [runs, definitions, node, max_cost_cents, since]
+  properties:
+    runs: &ids {type: array, minItems: 1, items: *uuid}
+    definitions: *ids
+    node: *text
+    max_cost_cents: *cents
+    since: {<<: *time, description: "When the root was created or, if that is a rerun, the first run of its line."}
 result:
   <<: *closed
   required: [summary, output, refs, truncated, partial_reason]
@@ -529,6 +534,45 @@ fact:
     child_started: {<<: *closed, description: A child run began., required: [site, id], properties: {site: *site, id: *uuid}}
     answered: {<<: *closed, description: An agent's last turn is its answer., required: [site], properties: {site: *site}}
     received: {$ref: "#/$defs/message", description: The run read its next message.}
+    reruns:
+      <<: *closed
+      description: The run continues an earlier one. A root has the hash by which a repeat of the `request` is known.
+      required: [earlier]
+      properties: {earlier: &earlier {$ref: "#/$defs/earlier"}, request: *digest}
+    inherited: {$ref: "#/$defs/legacy", description: What the earlier run left.}
+    kept: {<<: *closed, description: A site took what the legacy has at a place., required: [site, place], properties: {site: *site, place: *text}}
+
+earlier:
+  <<: *closed
+  description: A run to continue, and the paths of the nodes from which on its work is done again.
+  required: [id]
+  properties: {id: *uuid, from: {type: array, items: *text}}
+legacy:
+  <<: *closed
+  required: [since, cancelled_by, places]
+  properties:
+    since: {<<: *time, description: When the first run of the line was created.}
+    cancelled_by: {type: [array, "null"], prefixItems: [*count, *text], description: The position in `cancel_on` and the id of the event.}
+    places: {type: object, additionalProperties: {$ref: "#/$defs/bequest"}, description: "By site, but an item of a wide node goes by the hash of its value."}
+bequest:
+  <<: *closed
+  required: [site]
+  properties:
+    site: *site
+    arguments: true
+    effect: {<<: *text, description: "The tool, if the call was a write or a send."}
+    work: {$ref: "#/$defs/left"}
+    failure: {<<: *error, description: A business error on which later work rests.}
+left:
+  <<: *variant
+  description: How far a site got.
+  properties:
+    output: {type: array, prefixItems: [{$ref: "#/$defs/bounded"}, *refs]}
+    reply: {$ref: "#/$defs/reply"}
+    unsettled: {<<: *closed, required: [key, doubt], properties: {key: *uuid, doubt: {anyOf: [*nothing, {$ref: "#/$defs/doubt"}]}}}
+    waited: {type: array, prefixItems: [{$ref: "#/$defs/wait_kind"}, {anyOf: [*nothing, {$ref: "#/$defs/closing"}]}]}
+    child: {<<: *closed, required: [run, succeeded], properties: {run: *earlier, succeeded: *flag}}
+doubt: {<<: *closed, description: An attempt that may have taken effect., required: [cause, repeatable], properties: {cause: *text, repeatable: *flag}}
 
 wait_kind: {enum: [admission, node, call, unknown_effect, event, delay, cancel_on]}
 

@@ -6,7 +6,7 @@ use agentic_core::funds::{Funds, Room};
 use agentic_core::policy::Policy;
 use agentic_core::run::{Lane, Lineage, Run};
 use agentic_core::wait::{Verdict, Wait};
-use agentic_core::{Ceilings, Money, Scope, Scopes, WaitId};
+use agentic_core::{Ceilings, Money, Scope, Scopes, Timestamp, WaitId};
 use agentic_policy::Permit;
 use serde_json::{Value, json};
 
@@ -22,7 +22,13 @@ static RUN: LazyLock<Run> = LazyLock::new(|| {
 });
 
 fn lineage(definitions: Vec<agentic_core::DefinitionId>, max_cost_cents: Money) -> Lineage {
-    Lineage { runs: vec![RUN.id; definitions.len()], definitions, node: "child".into(), max_cost_cents }
+    Lineage {
+        runs: vec![RUN.id; definitions.len()],
+        definitions,
+        node: "child".into(),
+        max_cost_cents,
+        since: Timestamp::from_micros(0),
+    }
 }
 
 pub fn grant(given: &Value) -> Value {

@@ -12,7 +12,7 @@ use agentic_core::policy::Policy;
 use agentic_core::reader::Report;
 use agentic_core::run::Run;
 use agentic_core::{Bounded, json};
-use agentic_definitions::{Document, Refusal};
+use agentic_definitions::{Document, Refusal, Settings};
 use agentic_machine::{Answer, Environment, Machine, Trace};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -158,7 +158,7 @@ fn advance(machine: &mut Machine) {
 /// Proves documents. What is refused is explained, and what publishes freezes and runs.
 fn publish(documents: &[Document], policy: Option<&Value>) {
     let (service, actor) = (host::definitions(), host::actor(&Value::Null));
-    match host::now(service.apply_with_policy(&actor, documents, policy)) {
+    match host::now(service.apply_with(&actor, documents, Settings { policy, triggers: None })) {
         Ok(applied) => {
             for it in applied.iter().filter(|it| it.kind != agentic_core::definition::Kind::Skill) {
                 let program =

@@ -31,3 +31,5 @@ policy:
       action: payments.refund
       when: {op: gt, path: arguments.amount, value: 100}
       effect: require_approval
+triggers:
+  - {name: tell-the-approvers, definition: notify-approver, event_type: agentic.approval.requested}

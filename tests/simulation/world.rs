@@ -9,6 +9,7 @@ use std::{panic, time::Duration};
 use agentic_core::journal::Fact;
 use agentic_core::wait::{Request, Verdict};
 use agentic_core::{Clock, Timestamp};
+use agentic_runtime::definitions::Settings;
 use agentic_runtime::{Document, Runtime, Worker};
 use agentic_store_memory::MemoryStore;
 use fastrand::Rng;
@@ -187,7 +188,10 @@ impl World {
         for which in BTreeSet::from_iter(acts.iter().map(|act| act.1)) {
             let (owner, definitions) =
                 (actor(organization(which), "owner"), processes[0].runtime.definitions());
-            let applied = definitions.apply_with_policy(&owner, &documents, Some(policy)).await.unwrap();
+            let applied = definitions
+                .apply_with(&owner, &documents, Settings { policy: Some(policy), triggers: None })
+                .await
+                .unwrap();
             applied.unwrap_or_else(|refusal| panic!("{refusal}"));
         }
         self.open.store(true, SeqCst);

@@ -214,7 +214,11 @@ impl Driver {
         while let need @ (Need::Funds | Need::Earlier(_)) = self.folded.machine.advance(&mut env) {
             if let Need::Earlier(id) = need {
                 let history = Box::pin(shared.look_up(reader::History(key.sibling(id)))).await?;
-                self.folded.machine.inherit(history, &shared.registry, now)?;
+                self.folded.machine.inherit(
+                    history.filter(|(run, _)| !run.is_purged()),
+                    &shared.registry,
+                    now,
+                )?;
                 continue;
             }
             let read = |account| shared.look_up(reader::Meter(key.organization, account));

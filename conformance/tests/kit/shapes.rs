@@ -7,7 +7,7 @@ use agentic_core::diagnostic::{Code, Diagnostic};
 use agentic_core::journal::Fact;
 use agentic_core::run::{Lifecycle, Run};
 use agentic_core::snapshot::Snapshot;
-use agentic_definitions::{Document, Refusal};
+use agentic_definitions::{Document, Refusal, Settings};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -34,7 +34,7 @@ fn diagnose(schema: &str, document: &Value) -> Vec<Diagnostic> {
         "policy" => (Vec::new(), Some(document)),
         _ => (vec![Document::from(document.clone())], None),
     };
-    match host::now(service.apply_with_policy(&actor, &documents, policy)) {
+    match host::now(service.apply_with(&actor, &documents, Settings { policy, triggers: None })) {
         Err(Refusal::Invalid(found)) => found,
         other => other.map(|_| Vec::new()).unwrap(),
     }

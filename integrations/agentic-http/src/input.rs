@@ -100,8 +100,11 @@ pub(crate) struct Query<T>(pub T);
 impl<T: DeserializeOwned + JsonSchema + Send + 'static> Input for Query<T> {
     fn read(call: &Call, _: &[u8]) -> Result<Self, Problem> {
         // Unlike axum's own reader, this one takes a parameter that is given several times.
-        let query = serde_html_form::Deserializer::from_bytes(call.head.uri.query().unwrap_or_default().as_bytes());
-        serde_path_to_error::deserialize(query).map(Self).map_err(|why| Problem::malformed(format!("in the query: {why}")))
+        let query =
+            serde_html_form::Deserializer::from_bytes(call.head.uri.query().unwrap_or_default().as_bytes());
+        serde_path_to_error::deserialize(query)
+            .map(Self)
+            .map_err(|why| Problem::malformed(format!("in the query: {why}")))
     }
 
     fn describe(operation: &mut Operation) {

@@ -4,7 +4,9 @@ use std::fmt::Display;
 
 use agentic_runtime::core::diagnostic::Diagnostic;
 use agentic_runtime::definitions::Refusal;
-use agentic_runtime::{AccessRefusal, DecisionRefusal, EmitRefusal, StartRefusal, StoreError};
+use agentic_runtime::{
+    AccessRefusal, DecisionRefusal, EmitRefusal, Repeat, RerunRefusal, StartRefusal, StoreError,
+};
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -30,13 +32,18 @@ pub struct Problem {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Vec<shapes::Diagnostic>")]
     diagnostics: Vec<Diagnostic>,
+    /// The writes and sends that a rerun would repeat.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<shapes::Repeat>")]
+    repeats: Vec<Repeat>,
 }
 
 impl Problem {
     /// A problem of any kind.
     pub fn new(status: StatusCode, code: &'static str, detail: impl Display) -> Self {
         let title = status.canonical_reason().unwrap_or_default();
-        Self { title, status: status.as_u16(), code, detail: detail.to_string(), diagnostics: Vec::new() }
+        let (diagnostics, repeats) = Default::default();
+        Self { title, status: status.as_u16(), code, detail: detail.to_string(), diagnostics, repeats }
     }
 
     /// The caller is nobody that the server knows.
@@ -135,6 +142,23 @@ impl From<StartRefusal> for Problem {
             PolicyUnavailable(fault) => return Self { code: refusal.code(), ..fault.clone().into() },
         };
         Self::new(status, refusal.code(), refusal)
+    }
+}
+
+impl From<RerunRefusal> for Problem {
+    fn from(refusal: RerunRefusal) -> Self {
+        use RerunRefusal::*;
+        let said = |status| Self::new(status, refusal.code(), &refusal);
+        match &refusal {
+            Access(refusal) => refusal.clone().into(),
+            Start(refusal) => refusal.clone().into(),
+            Denied(_) => said(StatusCode::FORBIDDEN),
+            UnknownNode(_) => said(StatusCode::UNPROCESSABLE_ENTITY),
+            NotARoot(_) | NotEnded | CallsInFlight(_) | AlreadyRerun(_) | Purged(_) => {
+                said(StatusCode::CONFLICT)
+            }
+            WouldRepeat(repeats) => Self { repeats: repeats.clone(), ..said(StatusCode::CONFLICT) },
+        }
     }
 }
 

@@ -10,7 +10,9 @@ use agentic_runtime::core::definition::{self, Kind};
 use agentic_runtime::core::run::{Lane, Source, WaitingOn};
 use agentic_runtime::core::{ActorKind, Word, diagnostic, policy};
 use agentic_runtime::definitions::ApplyEffect;
-use agentic_runtime::{self as runtime, ErrorClass, Labels, PartialReason, SpanKind, SpanStatus, Status, ToolState};
+use agentic_runtime::{
+    self as runtime, ErrorClass, Labels, PartialReason, SpanKind, SpanStatus, Status, ToolState,
+};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
 
@@ -95,7 +97,7 @@ shapes! {
         partial_reason: Option<OneOf<PartialReason>>, cost_cents: Cents,
         created_at: Time, started_at: Option<Time>, ended_at: Option<Time>,
     }
-    Lineage { runs: Vec<Id>, definitions: Vec<Id>, node: String, max_cost_cents: Cents }
+    Lineage { runs: Vec<Id>, definitions: Vec<Id>, node: String, max_cost_cents: Cents, since: Time }
     CapabilityVersion { capability_id: String, contract_version: u32 }
     Identity { kind: OneOf<ActorKind>, id: String }
     Principal { kind: OneOf<ActorKind>, id: String, scopes: Vec<String> }
@@ -112,6 +114,18 @@ shapes! {
     Cancellation { by: Identity, reason: String }
     /// What workers have lacked to advance a run.
     Stall { missing: String, since: Time }
+    /// What a run and those below it wait for. That of a run that has ended is empty.
+    Explanation { reasons: Vec<Reason>, next_try_at: Option<Time> }
+    /// One thing that a run waits for. Its `kind` says which of the optional keys it has.
+    Reason {
+        run_id: Id, node: Option<String>, kind: String, since: Option<Time>, lane: Option<OneOf<Lane>>,
+        limit: Option<u32>, missing: Option<String>, callee: Option<String>, attempt: Option<u32>,
+        last_error: Option<RunError>, at: Option<Time>, id: Option<Id>, expires_at: Option<Time>,
+        event_type: Option<String>, r#match: Option<Object>, until: Option<Time>, live: Option<usize>,
+        amount_cents: Option<Cents>,
+    }
+    /// A write or a send that a rerun would make again.
+    Repeat { run_id: Id, node: String, tool: String, arguments: Value, unknown: bool }
     /// One stretch of a run's work.
     Span {
         id: Id, parent_span_id: Option<Id>, run_id: Id, kind: OneOf<SpanKind>, name: String, detail: String,

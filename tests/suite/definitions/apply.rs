@@ -16,10 +16,12 @@ on_each_store! {
 
     async fn apply_is_all_or_none_with_its_policy(w) {
         let documents = [main([]).into(), workflow("broken", step("a", "nothing")).into()];
-        let applied = w.definitions().apply_with_policy(&w.admin, &documents, Some(&rule("read", "deny"))).await;
-        assert_eq!(brief(applied), ["unknown_tool root.tool"]);
-        let applied = w.definitions().apply_with_policy(&w.admin, &documents[..1], Some(&rule("raed", "deny"))).await;
-        assert_eq!(brief(applied), ["unknown_tool rules[0].action"]);
+        let apply = async |documents, policy| {
+            let settings = agentic_definitions::Settings { policy: Some(&policy), triggers: None };
+            brief(w.definitions().apply_with(&w.admin, documents, settings).await)
+        };
+        assert_eq!(apply(&documents[..], rule("read", "deny")).await, ["unknown_tool root.tool"]);
+        assert_eq!(apply(&documents[..1], rule("raed", "deny")).await, ["unknown_tool rules[0].action"]);
         assert_eq!(w.store.epochs(w.admin.organization).await.unwrap().0, Default::default());
     }
 

@@ -66,6 +66,8 @@ impl Example {
             .apply(folder.join("definitions").read_dir().unwrap().map(|it| read(it.unwrap().path())))
             .await;
         process.set_policy(config.get("policy").cloned().unwrap_or(json!({}))).await;
+        let triggers = config.get("triggers").cloned().unwrap_or(json!([]));
+        process.definitions().set_triggers(&process.admin, triggers).await.unwrap().unwrap();
         Self { process, calls }
     }
 

@@ -21,14 +21,10 @@ on_each_store! {
         let large = it.run("support", json!({"text": "250"})).await;
         assert_eq!((large.status(), it.calls_of("payments.refund").len()), (Status::Waiting, 1));
 
-        it.decide(it.only_item().await.id, Verdict::Approved).await;
+        let (item, notices) = (it.only_item().await, it.calls_of("approvers.notify"));
+        assert_eq!(Vec::from_iter(notices.iter().map(|it| &it["approval"]["approval_id"])), [&json!(item.id)]);
+        it.decide(item.id, Verdict::Approved).await;
         assert_eq!(it.read(large.id).await.output(), json!({"text": "It is refunded."}));
         assert_eq!(Vec::from_iter(it.calls_of("payments.refund").iter().map(|it| it["amount"].clone())), [40, 250]);
-    }
-
-    async fn the_notice_carries_the_approval(w) {
-        let it = Example::load(&w, "support", model(), echo).await;
-        it.run("notify-approver", json!({"id": "an approval"})).await.output();
-        assert_eq!(it.calls_of("approvers.notify")[0]["approval"], json!({"id": "an approval"}));
     }
 }

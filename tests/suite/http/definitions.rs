@@ -78,7 +78,8 @@ async fn an_applied_workflow_is_bound_and_started_as_a_capability() {
 #[tokio::test]
 async fn a_trigger_set_over_http_starts_a_run() {
     in_memory(async |w, site| {
-        let triggers = json!({"triggers": [{"name": "on-reply", "definition": "main", "event_type": "reply"}]});
+        let triggers =
+            json!({"triggers": [{"name": "on-reply", "definition": "main", "event_type": "reply"}]});
         assert_eq!(site.refusal("PUT", "/triggers", triggers.clone()).await, "422 invalid");
         site.post("/apply", triggers.with("definitions", [main([])])).await;
         assert_eq!(site.get("/triggers").await["items"][0]["config"]["name"], "on-reply");

@@ -41,6 +41,37 @@ async fn a_start_or_a_read_can_wait_for_the_ending() {
 }
 
 #[tokio::test]
+async fn a_run_says_why_it_waits_and_its_rerun_repeats_an_effect_only_when_told_to() {
+    in_memory(async |w, site| {
+        w.apply([main([step("a", "write"), gate("g", HOUR)])]).await;
+        let run =
+            site.expect(201, "POST", "/runs", json!({"definition": "main", "labels": {"team": "a"}})).await;
+        let [spans, cancel, rerun] =
+            ["spans", "cancel", "rerun"].map(|it| format!("/runs/{}/{it}", id(&run)));
+        w.settle().await;
+        assert_eq!(each(&site.get(&spans).await["explanation"]["reasons"], "kind"), json!(["approval"]));
+        assert_eq!(site.refusal("POST", &rerun, json!({})).await, "409 not_ended");
+
+        site.post(&cancel, json!({})).await;
+        assert_eq!(site.refusal("POST", &rerun, json!({"from": "b"})).await, "422 unknown_node");
+        let refused = site.expect(409, "POST", &rerun, json!({"from": "a"})).await;
+        assert_eq!(each(&refused["repeats"], "node"), json!(["a"]));
+        let second = site.expect(201, "POST", &rerun, json!({"from": "a", "repeat_effects": true})).await;
+        w.settle().await;
+        assert_eq!((&second["labels"], w.probe.calls().len()), (&run["labels"], 2));
+        assert_eq!(site.get(&format!("/runs/{}/spans", id(&second))).await["rerun_of"], run["id"]);
+
+        let second = format!("/runs/{}", id(&second));
+        site.post(&format!("{second}/purge"), NOTHING).await;
+        assert_eq!(
+            site.refusal("POST", &format!("{second}/rerun"), json!({})).await,
+            "409 earlier_run_purged"
+        );
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn each_refused_start_has_its_status() {
     in_memory(async |w, site| {
         let strict = workflow("strict", step("a", "paid"))

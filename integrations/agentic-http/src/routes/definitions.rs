@@ -204,9 +204,7 @@ async fn apply(call: Call, Body(body): Body<Documents>) -> Answer<List<Applied>>
     let documents = Vec::from_iter(body.definitions.into_iter().map(|it| Document::from(Value::from(it))));
     let (policy, triggers) = (body.policy.map(Value::from), body.triggers.map(Value::from));
     let settings = Settings { policy: policy.as_ref(), triggers: triggers.as_ref() };
-    Ok(List::from_iter(
-        call.definitions().apply_with(&call.actor, &documents, settings).await??,
-    ))
+    Ok(List::from_iter(call.definitions().apply_with(&call.actor, &documents, settings).await??))
 }
 
 async fn disable(call: Call, id: DefinitionId) -> Answer<Shown> {

@@ -17,7 +17,9 @@ pub(crate) fn all() -> Table {
     let groups = [
         starts::add,
         runs::add,
-        live::add, purge::add, spending::add,
+        live::add,
+        purge::add,
+        spending::add,
         approvals::add,
         definitions::add,
         capabilities::add,

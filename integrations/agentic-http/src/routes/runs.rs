@@ -2,7 +2,7 @@
 
 use agentic_runtime::conversation::Message;
 use agentic_runtime::core::snapshot::Snapshot;
-use agentic_runtime::{Run, RunFilter, RunId, RunSummary, Span, Status, Timestamp};
+use agentic_runtime::{Explanation, Run, RunFilter, RunId, RunSummary, Span, Status, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -92,6 +92,11 @@ struct Tree {
     /// Each comes after its parent.
     #[schemars(with = "Vec<shapes::Span>")]
     spans: Vec<Span>,
+    #[schemars(with = "shapes::Explanation")]
+    explanation: Explanation,
+    /// The run that it continues.
+    #[schemars(with = "Option<Id>")]
+    rerun_of: Option<RunId>,
 }
 
 async fn get_spans(call: Call, (id, Query(detail)): (RunId, Query<Detail>)) -> Answer<Tree> {
@@ -101,7 +106,7 @@ async fn get_spans(call: Call, (id, Query(detail)): (RunId, Query<Detail>)) -> A
     if detail.payloads == Some(false) {
         spans.iter_mut().for_each(|span| (span.input, span.output) = (None, None));
     }
-    Ok(Tree { runs, spans })
+    Ok(Tree { runs, spans, explanation: tree.explain().await?, rerun_of: tree.rerun_of() })
 }
 
 async fn get_conversation(call: Call, id: RunId) -> Answer<List<Message>> {

@@ -54,9 +54,16 @@ async fn get_spend(call: Call, Query(Recent { days }): Query<Recent>) -> Answer<
     let (call, day_cap_cents, now) = (&call, call.day_cap(&call.actor).await??, call.now());
     let day = |ago: u32| async move {
         let Balance { spent, reserved } = call.usage(&call.actor, now - ago * DAY).await??;
-        Answer::Ok(DaySpend { day: Account::date_of(now - ago * DAY), spent_cents: spent, reserved_cents: reserved })
+        Answer::Ok(DaySpend {
+            day: Account::date_of(now - ago * DAY),
+            spent_cents: spent,
+            reserved_cents: reserved,
+        })
     };
-    Ok(Spend { day_cap_cents, days: try_join_all((0..days.map_or(USUAL_DAYS, |it| it.0)).rev().map(day)).await? })
+    Ok(Spend {
+        day_cap_cents,
+        days: try_join_all((0..days.map_or(USUAL_DAYS, |it| it.0)).rev().map(day)).await?,
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]

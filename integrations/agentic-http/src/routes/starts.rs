@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentic_runtime::{Labels, Run, RunId, Scope, StartRequest, Started};
+use agentic_runtime::{Labels, RerunRequest, Run, RunId, Scope, StartRequest, Started};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -21,6 +21,13 @@ pub(super) fn add(table: &mut Table) {
         start_capability,
         &[409, 429],
         "Start the workflow that serves a capability",
+    );
+    table.route(
+        POST,
+        "/runs/{id}/rerun",
+        rerun,
+        &[409, 429],
+        "Continue a root run that has ended, as a new one",
     );
     table.route(GET, "/runs/{id}", get_run, &[429], "Read a run");
 }
@@ -84,7 +91,8 @@ async fn start_run(
     call: Call,
     (Key(key), Query(patience), Body(body)): (Key, Query<Patience>, Body<StartRun>),
 ) -> Answer<Made<Run>> {
-    start(call, StartRequest::new(body.definition.as_str(), body.input.into(), key), body.labels, patience).await
+    start(call, StartRequest::new(body.definition.as_str(), body.input.into(), key), body.labels, patience)
+        .await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -102,5 +110,28 @@ async fn start_capability(
     call: Call,
     (Name(id), Key(key), Query(patience), Body(body)): (Name, Key, Query<Patience>, Body<StartCapability>),
 ) -> Answer<Made<Run>> {
-    start(call, StartRequest::capability(&id, body.contract_version, body.input.into(), key), body.labels, patience).await
+    start(
+        call,
+        StartRequest::capability(&id, body.contract_version, body.input.into(), key),
+        body.labels,
+        patience,
+    )
+    .await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Rerun {
+    /// Do the node at this path again, and all that comes after it.
+    from: Option<String>,
+    /// Whether that may repeat writes and sends.
+    #[serde(default)]
+    repeat_effects: bool,
+}
+
+async fn rerun(call: Call, (id, Key(key), Body(body)): (RunId, Key, Body<Rerun>)) -> Answer<Made<Run>> {
+    let request = RerunRequest::new(id, key).repeat_effects(body.repeat_effects);
+    let request = body.from.into_iter().fold(request, RerunRequest::from);
+    let Started { run, duplicate } = call.rerun(&call.actor, request).await??;
+    Ok(Made { record: run, duplicate })
 }
