@@ -6,26 +6,16 @@ cd "$(dirname "$0")/../.."
 source scripts/services.sh
 
 crash() {
-    postgres_control restart --mode=immediate --log=log "$@" >&2
+    postgres_control restart --mode=immediate --log=log >&2
 }
 
-logged() {
-    grep -c "$1" "$scratch"/log || true
-}
-
-# Recovery is brief, so this tries until the server itself says that it was hit then.
+# A recovery is too brief to aim at. A standby's never ends, so the server is made one until it has been hit.
 crash_in_recovery() {
-    local hits began
-    hits=$(logged "interrupted while in recovery")
-    for _ in {1..50}; do
-        began=$(logged "automatic recovery in progress")
-        crash --no-wait
-        while (($(logged "automatic recovery in progress") == began)); do :; done
-        crash
-        (($(logged "interrupted while in recovery") == hits)) || return 0
-    done
-    echo "No crash landed in a recovery." >&2
-    return 1
+    ${as_owner[@]+"${as_owner[@]}"} touch "$scratch"/data/standby.signal
+    echo "hot_standby = off" >>"$scratch"/data/postgresql.conf
+    crash
+    rm "$scratch"/data/standby.signal
+    crash
 }
 
 start_postgres

@@ -132,6 +132,8 @@ shapes! {
         attempt: Option<u32>, idempotency_key: Option<Id>, status: OneOf<SpanStatus>, started_at: Time,
         ended_at: Option<Time>, input: Value, output: Value, error: Option<RunError>, cost_cents: Cents,
         usage: Option<Tokens>,
+        /// Whether a rerun took this from the run that it continues, and did no work.
+        kept: bool,
     }
     Tokens { input_tokens: u32, cached_input_tokens: u32, cache_write_tokens: u32, output_tokens: u32 }
     /// One message of a conversation. It has exactly one key.
