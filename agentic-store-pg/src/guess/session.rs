@@ -107,9 +107,9 @@ impl Session for &Guess<'_> {
         Ok(Vec::new())
     }
 
-    /// They are inserted last, so no approval's row could name one.
+    /// They are inserted last and may be refused, so no approval's row could name one, and no chore could tell of its ending.
     async fn insert_runs(&mut self, starts: &[&Start], _: Timestamp) -> Result<Vec<Insertion>> {
-        if starts.iter().any(|start| start.approval.is_some()) {
+        if starts.iter().any(|start| start.approval.is_some() || !start.run.status().is_live()) {
             return Err(unknown());
         }
         let mut draft = self.draft.lock();
