@@ -41,6 +41,8 @@ pub enum Task {
     TellOfEnding(RunId),
     /// Erase a tree whose calls were still in flight when it was purged.
     Purge(RunId),
+    /// Give the room that has lapsed under this callee's rate limit to the runs that wait for it.
+    ShareRoom(String),
 }
 
 impl Chore {

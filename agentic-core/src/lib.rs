@@ -38,6 +38,7 @@ pub mod run;
 pub mod schema;
 pub mod snapshot;
 pub mod store;
+pub mod throttle;
 mod time;
 pub mod trigger;
 pub mod usage;

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::conversation::Price;
 use crate::diagnostic::{Code, Diagnostic, Path};
+use crate::throttle::RateLimit;
 use crate::{Money, Scope, limits, schema::Schema, words};
 
 words! {
@@ -70,6 +71,8 @@ pub struct ToolSpec {
     pub cost: Money,
     /// How it is retried.
     pub retry: Retry,
+    /// How much it may be called, by all workers together.
+    pub rate_limit: RateLimit,
 }
 
 impl ToolSpec {
@@ -88,6 +91,7 @@ impl ToolSpec {
             item_kind: None,
             cost: Money::ZERO,
             retry: Retry::default(),
+            rate_limit: RateLimit::default(),
         }
     }
 
@@ -115,7 +119,7 @@ impl ToolSpec {
         } else if self.retry.max_attempts == 0 {
             Some(("retry", "a tool gets at least one attempt".into()))
         } else {
-            None
+            self.rate_limit.fault()
         }
     }
 }
@@ -136,6 +140,8 @@ pub struct ModelSpec {
     pub timeout: Duration,
     /// How a turn is retried.
     pub retry: Retry,
+    /// How much it may be called, by all workers together.
+    pub rate_limit: RateLimit,
 }
 
 impl ModelSpec {
@@ -149,7 +155,13 @@ impl ModelSpec {
             timeout: Duration::from_secs(600),
             // Six short pauses, and then 120 of at least half a minute.
             retry: Retry { max_attempts: 127, ..Retry::default() },
+            rate_limit: RateLimit::default(),
         }
+    }
+
+    /// `provider/model`, which is the name of no tool.
+    pub fn name(&self) -> String {
+        format!("{}/{}", self.provider, self.model)
     }
 
     /// Whether it has this provider and name.
@@ -178,6 +190,12 @@ impl Registry {
             Diagnostic::new(Code::UnknownTool, path, format!("there is no tool `{name}`"))
                 .suggest(name, self.tools.keys().map(String::as_str))
         })
+    }
+
+    /// The limit of the tool or the model with this name, if the process has it.
+    pub fn rate_limit(&self, callee: &str) -> Option<RateLimit> {
+        let of_model = || Some(self.models.iter().find(|spec| spec.name() == callee)?.rate_limit);
+        self.tools.get(callee).map(|spec| spec.rate_limit).or_else(of_model)
     }
 
     /// The model with this provider and name.

@@ -277,4 +277,9 @@ pub enum Message {
         /// How.
         lifecycle: Box<Lifecycle>,
     },
+    /// A rate limit that held one of its calls has room.
+    Room {
+        /// The tool's name, or `provider/model`.
+        callee: String,
+    },
 }

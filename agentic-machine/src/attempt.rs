@@ -27,6 +27,8 @@ pub struct Call {
     pub attempt: u32,
     /// The same for every attempt.
     pub idempotency_key: Uuid,
+    /// The callee's name, if the attempt takes room under a rate limit.
+    pub limited: Option<String>,
 }
 
 /// What an attempt calls.

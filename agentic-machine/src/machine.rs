@@ -1,5 +1,6 @@
 //! The machine's face: what goes in, and what comes out.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use agentic_core::funds::{Funds, Settlement};
@@ -13,7 +14,7 @@ use agentic_core::wait::Message;
 use agentic_core::{RunId, Scopes, Timestamp};
 use uuid::Uuid;
 
-use crate::decide::Decider;
+use crate::decide::{Decider, Room};
 use crate::state::State;
 use crate::{Call, Program, Unreadable};
 
@@ -46,6 +47,8 @@ pub enum Need {
     Funds,
     /// The run that this one continues. Give it to [`Machine::inherit`], and advance again.
     Earlier(RunId),
+    /// [Room under rate limits](Machine::wanted_room). Give the answers to [`Machine::grant_room`], and advance again.
+    Room,
 }
 
 /// All that has come of the machine since the last step was taken.
@@ -84,12 +87,13 @@ pub struct Machine {
     pub(crate) run: Run,
     pub(crate) state: State,
     pub(crate) step: Step,
+    pub(crate) rooms: BTreeMap<String, Room>,
 }
 
 impl Machine {
     /// A run with an empty journal.
     pub fn new(program: Arc<Program>, run: Run) -> Self {
-        Self { run, state: State::new(program), step: Step::default() }
+        Self { run, state: State::new(program), step: Step::default(), rooms: BTreeMap::new() }
     }
 
     /// Folds a run's journal. Nothing is decided again.
@@ -160,6 +164,7 @@ impl Machine {
 
     /// Hands over what has come of the machine.
     pub fn take_step(&mut self) -> Step {
+        self.rooms.clear();
         std::mem::take(&mut self.step)
     }
 

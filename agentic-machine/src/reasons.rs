@@ -114,6 +114,11 @@ pub enum Cause {
         /// How much it needs.
         amount_cents: Money,
     },
+    /// A rate limit holds its next call.
+    RateLimit {
+        /// The tool or the model.
+        callee: String,
+    },
 }
 
 impl Trace {
@@ -134,6 +139,7 @@ impl Trace {
             match message {
                 Message::WaitClosed { id, .. } => drop(waits.remove(id)),
                 Message::ChildEnded { id, .. } => drop(children.remove(id)),
+                Message::Room { .. } => {}
             }
         }
         let calls = self.state.in_flight().map(|at| (at, None));

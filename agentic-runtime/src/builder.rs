@@ -114,11 +114,13 @@ impl Builder {
 
     /// Registers a model that agents may name.
     pub fn model(mut self, spec: ModelSpec, model: impl Model) -> Self {
-        let subject = format!("the model `{}/{}`", spec.provider, spec.model);
+        let subject = format!("the model `{}`", spec.name());
         if self.registry.model(&spec.provider, &spec.model).is_some() {
             return self.refuse(subject, "it is registered twice");
         } else if spec.max_output_tokens == 0 || spec.timeout.is_zero() || spec.retry.max_attempts == 0 {
             return self.refuse(subject, "its output limit, timeout and attempts must be more than zero");
+        } else if let Some((_, problem)) = spec.rate_limit.fault() {
+            return self.refuse(subject, problem);
         }
         self.registry.models.push(spec);
         self.handlers.models.push(Box::new(model));
@@ -225,7 +227,7 @@ impl Builder {
         error.map_or(Ok(()), Err)?;
         let registry = Arc::new(registry);
         let definitions = Definitions::new(store.clone(), registry.clone(), new_id);
-        let (catalog, batcher, reader, bell, watchers, worker) = Default::default();
+        let (catalog, batcher, reader, throttles, bell, watchers, worker) = Default::default();
         let time = StoreTime::new(clock, lease / 2);
         Ok(Runtime(Arc::new(Shared {
             store,
@@ -239,6 +241,7 @@ impl Builder {
             new_id,
             batcher,
             reader,
+            throttles,
             bell,
             watchers,
             live: crate::live::Hub::new(relay),

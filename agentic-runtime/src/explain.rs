@@ -47,6 +47,10 @@ impl Follower {
         let unread = session.messages(&read).await?;
         let blocked = session.waits(organization_id, WaitFilter::Topics(&[Request::funds_topic()])).await?;
         let blocked: HashMap<_, _> = blocked.into_iter().map(|wait| (wait.run_id, wait.request)).collect();
+        let mut in_line = HashMap::<_, Vec<_>>::new();
+        for it in session.held(&Vec::from_iter(read.iter().map(|it| it.0))).await? {
+            in_line.entry(it.run_id).or_default().push(Cause::RateLimit { callee: it.callee });
+        }
         let limits = session.tenants(&[organization_id]).await?.remove(&organization_id).unwrap_or_default();
         let mut full = HashMap::new();
         for &lane in Lane::ALL {
@@ -64,7 +68,11 @@ impl Follower {
         let whole = |run_id, cause| Reason { run_id, node: None, cause };
         let mut reasons = Vec::from_iter(expired.map(|since| whole(top.id, Cause::LeaseExpired { since })));
         for ((run, trace), unread) in live.iter().zip(unread) {
-            let own = trace.reasons(&unread);
+            let mut own = trace.reasons(&unread);
+            // A run that has dropped its held call keeps its place until its turn comes.
+            let ready = trace.has_agenda() || own.iter().any(|it| matches!(it.cause, Cause::Retry { .. }));
+            let limited = in_line.remove(&run.id).filter(|_| ready);
+            own.extend(limited.into_iter().flatten().map(|cause| whole(run.id, cause)));
             let cause = match (run.stall.clone(), due_at(run).filter(|&due| due <= backlog.now)) {
                 (Some(stall), _) => Some(Cause::Stalled { missing: stall.missing, since: stall.since }),
                 (_, Some(_)) if let Some(&limit) = full.get(&run.lane) => {

@@ -45,6 +45,7 @@ mod reader;
 mod retention;
 mod runs;
 mod start;
+mod throttles;
 mod time;
 mod tool;
 mod triggers;
@@ -60,6 +61,7 @@ pub use agentic_core::run::{
 };
 pub use agentic_core::store::plan::{DecisionRefusal, Purged};
 pub use agentic_core::store::{Page, RunFilter, Store, StoreError};
+pub use agentic_core::throttle::RateLimit;
 pub use agentic_core::usage::{Grouping, Spent, UsageLine};
 pub use agentic_core::wait::{Request, Verdict, Wait};
 pub use agentic_core::{
@@ -99,6 +101,7 @@ struct Shared {
     new_id: fn() -> uuid::Uuid,
     batcher: batcher::Batcher,
     reader: reader::Reader,
+    throttles: throttles::Throttles,
     bell: bell::Bell,
     watchers: watchers::Watchers,
     live: live::Hub,

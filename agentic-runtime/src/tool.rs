@@ -206,6 +206,17 @@ impl Tool {
         self.with(|spec| spec.retry = retry)
     }
 
+    /// The most calls in flight at once, across all workers and organizations. A call that is held
+    /// parks its run, and spends no attempt.
+    pub fn max_concurrency(self, calls: u32) -> Self {
+        self.with(|spec| spec.rate_limit.max_concurrency = Some(calls))
+    }
+
+    /// The most calls that begin in any sixty seconds, in the same way.
+    pub fn max_per_minute(self, calls: u32) -> Self {
+        self.with(|spec| spec.rate_limit.max_per_minute = Some(calls))
+    }
+
     /// The size to which its output is cut. The default is 32 KiB.
     pub fn max_output_bytes(self, bytes: usize) -> Self {
         self.with(|spec| spec.max_output_bytes = bytes)

@@ -10,6 +10,7 @@
 mod definitions;
 mod session;
 mod tables;
+mod throttles;
 mod tokens;
 mod upkeep;
 

@@ -12,6 +12,7 @@ use agentic_core::journal::Entry;
 use agentic_core::policy::Ruling;
 use agentic_core::run::{Run, RunKey};
 use agentic_core::store::{LaneKey, Slot, Tenant};
+use agentic_core::throttle::{Held, Throttle};
 use agentic_core::trigger::StoredTrigger;
 use agentic_core::usage::Spent;
 use agentic_core::wait::{Message, Wait};
@@ -50,6 +51,9 @@ pub(crate) struct Tables {
     pub usage: BTreeMap<((Org, NaiveDate), RunId, String), Spent>,
     pub chores: BTreeMap<Uuid, Chore>,
     pub due_chores: Index<(Timestamp, Uuid)>,
+    pub throttles: BTreeMap<String, Throttle>,
+    pub lines: BTreeMap<(String, u64, Uuid), Held>,
+    pub places: BTreeMap<(RunKey, String), u64>,
     pub events: Index<(Org, String)>,
     pub undelivered: BTreeMap<(Timestamp, Org, String), Event>,
     pub delivered: BTreeMap<(Org, Timestamp, String), Vec<Digest>>,

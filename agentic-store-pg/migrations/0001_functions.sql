@@ -195,6 +195,18 @@ BEGIN
     RETURN true;
 END $$;
 
+CREATE FUNCTION agentic.save_throttle(
+    _callee text, _throttle text, _leaving_owner uuid[], _leaving uuid[], _owner uuid[], _run uuid[], _place bigint[], _document text[]
+) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO agentic.throttles VALUES (_callee, _throttle::json) ON CONFLICT (callee) DO UPDATE SET document = excluded.document;
+    FOR i IN 1..cardinality(_leaving) LOOP
+        DELETE FROM agentic.held_calls WHERE (organization_id, run_id, callee) = (_leaving_owner[i], _leaving[i], _callee);
+    END LOOP;
+    INSERT INTO agentic.held_calls SELECT _owner[i], _run[i], _place[i], _callee, _document[i]::json FROM generate_subscripts(_run, 1) AS i;
+    RETURN true;
+END $$;
+
 CREATE FUNCTION agentic.delete_chores(_id uuid[]) RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM agentic.chores WHERE id = ANY (_id);

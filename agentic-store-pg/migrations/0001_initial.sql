@@ -213,6 +213,22 @@ CREATE TABLE agentic.chores (
 );
 CREATE INDEX chores_by_due_time ON agentic.chores (due_at, id) WHERE due_at > '-infinity';
 
+CREATE TABLE agentic.throttles (
+    callee text PRIMARY KEY,
+    document json NOT NULL
+);
+
+-- The row of a run that has ended stays until its turn comes.
+CREATE TABLE agentic.held_calls (
+    organization_id uuid NOT NULL,
+    run_id uuid NOT NULL,
+    place bigint NOT NULL,
+    callee text NOT NULL,
+    document json NOT NULL,
+    PRIMARY KEY (organization_id, run_id, callee)
+);
+CREATE INDEX held_calls_in_line ON agentic.held_calls (callee, place, run_id) WHERE place >= 0;
+
 -- Cost is in millionths of a cent.
 CREATE TABLE agentic.usage (
     organization_id uuid NOT NULL,

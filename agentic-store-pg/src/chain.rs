@@ -69,6 +69,7 @@ impl Chain {
             Lock::Lane(key) => format!("lane {} {}", key.organization_id, key.lane),
             Lock::Money(organization) => format!("money {organization}"),
             Lock::Tree(root) => format!("tree {root}"),
+            Lock::Throttle(callee) => format!("throttle {callee}"),
         };
         self.over(locks, "take_locks(", |args, locks| {
             args.column(locks, name)

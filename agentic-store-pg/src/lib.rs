@@ -23,6 +23,7 @@ mod memo;
 mod relay;
 mod session;
 mod setup;
+mod throttles;
 mod tokens;
 mod upkeep;
 mod warm;

@@ -42,7 +42,7 @@ pub(crate) fn count(limit: usize) -> i64 {
 }
 
 impl Connection<'_> {
-    async fn run_steps(&mut self, chain: Chain) -> Result<()> {
+    pub async fn run_steps(&mut self, chain: Chain) -> Result<()> {
         if !chain.is_empty() {
             self.run_chain(chain, "'{}'::integer[]").await.map_err(fault)?;
         }

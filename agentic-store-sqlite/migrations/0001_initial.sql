@@ -146,6 +146,22 @@ CREATE TABLE chores (
 ) STRICT;
 CREATE INDEX chores_by_due_time ON chores (due_at, id);
 
+CREATE TABLE throttles (
+    callee TEXT PRIMARY KEY,
+    document TEXT NOT NULL
+) STRICT;
+
+-- The row of a run that has ended stays until its turn comes.
+CREATE TABLE held_calls (
+    organization_id TEXT NOT NULL,
+    run_id TEXT NOT NULL,
+    callee TEXT NOT NULL,
+    place INTEGER NOT NULL,
+    document TEXT NOT NULL,
+    PRIMARY KEY (organization_id, run_id, callee)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX held_calls_in_line ON held_calls (callee, place, run_id);
+
 -- Cost is in millionths of a cent.
 CREATE TABLE usage (
     organization_id TEXT NOT NULL,

@@ -14,6 +14,7 @@ mod connection;
 mod definitions;
 mod list;
 mod session;
+mod throttles;
 mod tokens;
 mod upkeep;
 

@@ -1,4 +1,4 @@
-"""Checks this port against the vectors, and prints a count for each subject. Needs Python 3.12."""
+"""Checks this port against the vectors, and prints a count for each subject. Needs Python 3.11."""
 
 import json
 import sys

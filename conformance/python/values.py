@@ -4,11 +4,11 @@ import hashlib
 import json
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any, TypeGuard
+from typing import Any, TypeAlias, TypeGuard
 
-type Json = None | bool | int | float | str | list[Json] | dict[str, Json]
+Json: TypeAlias = None | bool | int | float | str | list["Json"] | dict[str, "Json"]
 # A mapping whose keys the specification fixes, such as a row or a policy.
-type Record = dict[str, Any]
+Record: TypeAlias = dict[str, Any]
 
 MILLION = 10**6
 MAX_U32 = 2**32 - 1
@@ -39,7 +39,7 @@ def canonical(value: Json) -> str:
             return json.dumps(value, ensure_ascii=False)
 
 
-def shortest(number: int | float) -> Decimal:
+def shortest(number: float) -> Decimal:
     """The fewest digits that read back as the number."""
     return Decimal(repr(number))
 

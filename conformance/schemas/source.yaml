@@ -552,7 +552,7 @@ legacy:
   required: [since, cancelled_by, places]
   properties:
     since: {<<: *time, description: When the first run of the line was created.}
-    cancelled_by: {type: [array, "null"], prefixItems: [*count, *text], description: The position in `cancel_on` and the id of the event.}
+    cancelled_by: {type: [array, "null"], minItems: 2, maxItems: 2, prefixItems: [*count, *text], description: The position in `cancel_on` and the id of the event.}
     places: {type: object, additionalProperties: {$ref: "#/$defs/bequest"}, description: "By site, but an item of a wide node goes by the hash of its value."}
 bequest:
   <<: *closed
@@ -567,10 +567,10 @@ left:
   <<: *variant
   description: How far a site got.
   properties:
-    output: {type: array, prefixItems: [{$ref: "#/$defs/bounded"}, *refs]}
+    output: {type: array, minItems: 2, maxItems: 2, prefixItems: [{$ref: "#/$defs/bounded"}, *refs]}
     reply: {$ref: "#/$defs/reply"}
     unsettled: {<<: *closed, required: [key, doubt], properties: {key: *uuid, doubt: {anyOf: [*nothing, {$ref: "#/$defs/doubt"}]}}}
-    waited: {type: array, prefixItems: [{$ref: "#/$defs/wait_kind"}, {anyOf: [*nothing, {$ref: "#/$defs/closing"}]}]}
+    waited: {type: array, minItems: 2, maxItems: 2, prefixItems: [{$ref: "#/$defs/wait_kind"}, {anyOf: [*nothing, {$ref: "#/$defs/closing"}]}]}
     child: {<<: *closed, required: [run, succeeded], properties: {run: *earlier, succeeded: *flag}}
 doubt: {<<: *closed, description: An attempt that may have taken effect., required: [cause, repeatable], properties: {cause: *text, repeatable: *flag}}
 
@@ -600,6 +600,7 @@ message:
   properties:
     wait_closed: {<<: *closed, required: [id, closed], properties: {id: *uuid, closed: {$ref: "#/$defs/closing"}}}
     child_ended: {<<: *closed, required: [id, lifecycle], properties: {id: *uuid, lifecycle: {$ref: "#/$defs/lifecycle"}}}
+    room: {<<: *closed, required: [callee], properties: {callee: *text}}
 closing:
   <<: *closed
   required: [verdict, by, comment, at]

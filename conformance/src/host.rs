@@ -46,6 +46,7 @@ fn tool(given: &Value) -> ToolSpec {
     spec.cost = take_or(given, "cost_cents", spec.cost);
     spec.retry =
         Retry { max_attempts: take_or(given, "max_attempts", spec.retry.max_attempts), ..spec.retry };
+    spec.rate_limit.max_per_minute = take(given, "max_per_minute");
     assert_eq!(spec.fault(), None);
     spec
 }

@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use agentic_core::funds::Funds;
 use agentic_core::journal::{Entry, Fact, Facts, Site, WaitKind};
+use agentic_core::legacy::Earlier;
 use agentic_core::policy::Policy;
-use agentic_core::run::{Run, Transition};
+use agentic_core::run::{Run, Source, Transition};
 use agentic_core::store::Start;
 use agentic_core::wait::{Closed, Message, Verdict};
-use agentic_core::{Identity, Scopes, Timestamp, WaitId};
-use agentic_machine::{Answer, Environment, Machine, Need, Program, Step};
+use agentic_core::{Digest, Identity, RunId, Scopes, Timestamp, WaitId};
+use agentic_machine::{Answer, Environment, Machine, Need, Program, Root, Step};
 use serde_json::{Value, json};
 
 use crate::functions::read_move;
@@ -30,6 +31,10 @@ pub struct World {
     policy: Policy,
     rights: Option<Scopes>,
     funds: Funds,
+    /// How many more calls the rate limits allow.
+    room: u32,
+    /// The runs that reruns have replaced.
+    ended: HashMap<RunId, (Run, Vec<Entry>)>,
     /// The latest wait of each site, and those of `cancel_on`.
     waits: HashMap<Site, WaitId>,
     lookouts: Vec<WaitId>,
@@ -59,6 +64,8 @@ impl World {
             policy,
             rights,
             funds: Funds::default(),
+            room: take_or(given, "room", 0),
+            ended: HashMap::new(),
             waits,
             lookouts,
             children,
@@ -132,9 +139,32 @@ impl World {
             "policy" => self.policy = host::policy(&line["policy"]),
             "rights" => self.rights = take(line, "scopes"),
             "funds" => self.meter(line),
+            "room" => {
+                self.room += take::<u32>(line, "calls");
+                self.machine.receive(Message::Room { callee: take(line, "callee") }, self.now);
+            }
+            "rerun" => self.rerun(take(line, "from")),
             "look" => {}
             other => panic!("there is no line `{other}`"),
         }
+    }
+
+    /// The script goes on with a new root, which continues the one that has ended.
+    fn rerun(&mut self, from: Option<String>) {
+        let (program, run) = (self.machine.program().clone(), self.machine.run().clone());
+        assert!(!run.status().is_live(), "only a run that has ended is rerun");
+        let (actor, key) = (host::actor(&Value::Null), Digest::of(format!("rerun\0{}", run.id)));
+        let root = Root { actor: &actor, source: Source::Api, key, conversation_id: None };
+        let earlier = Earlier { id: run.id, from: Vec::from_iter(from) };
+        self.start = {
+            let mut new_id = counter(&mut self.ids);
+            let mut env = Environment { now: self.now, ..host::environment(&self.policy, &mut new_id) };
+            program.rerun(root, run.input.clone(), earlier, Digest::default(), &mut env)
+        };
+        self.ended.insert(run.id, (run, std::mem::take(&mut self.journal)));
+        (self.machine, self.funds.tree) = (Machine::new(program, self.start.run.clone()), Default::default());
+        self.store(None, self.start.decision.clone());
+        self.refold();
     }
 
     fn close(&mut self, id: WaitId, verdict: Verdict, by: Option<Identity>, comment: Option<String>) {
@@ -180,11 +210,22 @@ impl World {
             rights: self.rights.as_ref(),
             ..host::environment(&self.policy, &mut new_id)
         };
-        if self.machine.advance(&mut env) == Need::Funds {
-            env.funds = Some(self.funds);
-            assert_eq!(self.machine.advance(&mut env), Need::Nothing);
+        loop {
+            match self.machine.advance(&mut env) {
+                Need::Nothing => return self.machine.take_step(),
+                Need::Funds => assert!(env.funds.replace(self.funds).is_none(), "it asks for funds twice"),
+                Need::Earlier(id) => {
+                    self.machine.inherit(self.ended.get(&id).cloned(), &REGISTRY, self.now).unwrap()
+                }
+                Need::Room => {
+                    for (callee, wanted) in self.machine.wanted_room() {
+                        let granted = wanted.min(self.room);
+                        self.room -= granted;
+                        self.machine.grant_room(&callee, granted);
+                    }
+                }
+            }
         }
-        self.machine.take_step()
     }
 
     fn store(&mut self, record: Option<Facts>, decision: Option<Facts>) {

@@ -5,14 +5,15 @@ use std::{sync::Arc, time::Duration};
 use agentic_core::event::Event;
 use agentic_core::store::RunStore;
 use agentic_runtime::{
-    AccessRefusal, Actor, DecisionRefusal, NewEvent, OrganizationId, Request, StartRefusal, Started, Verdict,
-    Wait,
+    AccessRefusal, Actor, DecisionRefusal, NewEvent, OrganizationId, Request, RerunRequest, StartRefusal,
+    Started, Verdict, Wait,
 };
 use serde_json::json;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::history::Act;
 use crate::invariants::{Kept, check, ensure};
+use crate::record::Stored;
 use crate::world::{Process, World};
 
 pub fn organization(which: usize) -> OrganizationId {
@@ -88,6 +89,18 @@ impl World {
                 let owner = &actor(run.organization, "owner");
                 let cancel = |it: Process| async move { it.runtime.cancel(owner, run.id, "no").await.ok() };
                 assert!(!self.insist(cancel).await.expect("an owner may cancel").status().is_live());
+            }
+            Act::Rerun { which } => {
+                let is_ended_root = |it: &&Stored| it.run.lineage.is_none() && !it.slot.is_live();
+                let roots = Vec::from_iter(
+                    self.record.lock().runs.values().filter(is_ended_root).map(|it| it.slot.key),
+                );
+                let Some(&run) = roots.get(which % roots.len().max(1)) else { return };
+                let owner = &actor(run.organization, "owner");
+                let rerun = |it: Process| async move {
+                    it.runtime.rerun(owner, RerunRequest::new(run.id, "again")).await.ok()
+                };
+                self.see(self.insist(rerun).await.map_or_else(|refusal| refusal.code(), |_| "rerun"));
             }
             Act::Intrude => {
                 let kept = self.no_tenant_reaches_another(owner).await;

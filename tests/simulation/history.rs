@@ -2,6 +2,7 @@
 
 use std::{fmt, time::Duration};
 
+use agentic_runtime::RateLimit;
 use serde_json::{Value, json};
 
 use crate::definitions;
@@ -36,6 +37,8 @@ pub struct Weather {
     pub deploying: bool,
     /// Whether the host is asked for rights, and has taken `send` from the robot.
     pub rights: bool,
+    /// That of each tool, and of the model.
+    pub rate_limit: RateLimit,
     pub processes: usize,
     pub slots: usize,
     pub poll_s: u64,
@@ -58,6 +61,10 @@ pub enum Act {
         in_transaction: bool,
     },
     Cancel {
+        which: usize,
+    },
+    /// Continues a root that has ended.
+    Rerun {
         which: usize,
     },
     /// Tries to read, cancel and decide what belongs to the other organization.
@@ -87,6 +94,10 @@ impl History {
             skewed: dice.one_in(3),
             deploying: dice.one_in(6),
             rights: dice.one_in(5),
+            rate_limit: RateLimit {
+                max_concurrency: dice.pick(&[None, None, None, Some(2), Some(1)]),
+                max_per_minute: dice.pick(&[None, None, None, None, None, Some(3)]),
+            },
             processes: dice.pick(&[1, 2, 3, 3]),
             slots: dice.pick(&[64, 64, 2, 1]),
             poll_s: dice.pick(&[5, 5, 1]),
@@ -117,7 +128,7 @@ fn start(dice: &mut Dice, documents: &[Value]) -> Act {
 }
 
 fn act(dice: &mut Dice, documents: &[Value]) -> Act {
-    match dice.below(16) {
+    match dice.below(19) {
         0..=3 => start(dice, documents),
         4..=8 => Act::Emit {
             event_type: dice.pick(&["reply", "reply", "reply", "stop"]),
@@ -131,6 +142,7 @@ fn act(dice: &mut Dice, documents: &[Value]) -> Act {
         12 => Act::Crash { which: dice.below(3) },
         13 => Act::Pause { which: dice.below(3), ms: dice.pick(&[1000, 2990, 4000, 9000]) },
         14 => Act::Shutdown { which: dice.below(3) },
+        15..=17 => Act::Rerun { which: dice.below(8) },
         _ => Act::Outage { ms: dice.pick(&[300, 5000]) },
     }
 }

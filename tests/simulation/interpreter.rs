@@ -33,6 +33,7 @@ pub fn can_judge(record: &Record, run: &Stored) -> bool {
         Fact::WaitOpened { id, kind, cut_short, .. } => {
             (*cut_short || matches!(kind, WaitKind::Call | WaitKind::UnknownEffect)) && expired(id)
         }
+        Fact::Reruns { .. } => true,
         Fact::ChildStarted { id, .. } => !is_plain(&record.runs[id].slot.lifecycle.state),
         _ => false,
     };

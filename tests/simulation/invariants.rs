@@ -10,12 +10,13 @@ use agentic_core::run::State;
 use agentic_core::store::Slot;
 use agentic_core::wait::{Message, Request, Verdict, Wait};
 use agentic_core::{Money, RunId, Timestamp};
+use agentic_machine::idempotency_key;
 use serde_json::Value;
 
 use crate::clients::actor;
 use crate::history::{History, SKEW};
 use crate::interpreter::a_run_means_what_the_interpreter_says;
-use crate::outside::{Ledger, WITHDRAWN};
+use crate::outside::{Ledger, TOOLS, WITHDRAWN};
 use crate::record::{Call, Changed, Record, Stored};
 
 /// A promise's name, and how it was broken.
@@ -66,6 +67,8 @@ pub fn after_commit(it: &Moment) -> Result<(), Broken> {
         a_wait_closes_once_and_by_its_own_rule,
         no_wake_up_is_lost,
         no_event_is_missed,
+        no_room_lies_idle_while_a_run_is_held,
+        a_rerun_repeats_no_effect_that_succeeded,
     }
 }
 
@@ -384,6 +387,33 @@ fn no_event_is_missed(it: &Moment) -> Kept {
         for (event, _) in it.record.events.iter().filter(|(_, delivered)| *delivered) {
             ensure!(!it.is_owed(wait, event), "{wait:?} missed {event:?}");
         }
+    }
+    Ok(())
+}
+
+fn no_room_lies_idle_while_a_run_is_held(it: &Moment) -> Kept {
+    let Some((callee, throttle, chore)) = &it.changed.throttle else { return Ok(()) };
+    let room_at = if throttle.room() > 0 { Some(it.now) } else { throttle.next_lapse() };
+    let in_time = chore.is_some() && *chore <= room_at;
+    ensure!(
+        it.record.lines[callee].is_empty() || in_time,
+        "{callee} has room at {room_at:?}, and is looked at at {chore:?}"
+    );
+    Ok(())
+}
+
+fn a_rerun_repeats_no_effect_that_succeeded(it: &Moment) -> Kept {
+    for (call, stored) in
+        it.begun().filter(|(call, _)| TOOLS[2..].iter().any(|&it| call.arguments["tool"] == it))
+    {
+        let Some(before) =
+            stored.earlier().and_then(|id| it.record.calls.get(&idempotency_key(id, &call.site)))
+        else {
+            continue;
+        };
+        let done =
+            before.attempts.last().is_some_and(|it| matches!(it.settled, Some((Outcome::Output(..), _))));
+        ensure!(!done || before.arguments != call.arguments, "{} repeats `{}`", call.run.id, call.site);
     }
     Ok(())
 }

@@ -15,9 +15,10 @@ use agentic_core::run::{Run, RunKey, RunSummary};
 use agentic_core::snapshot::Frozen;
 use agentic_core::store::{
     Backlog, Batch, Change, DefinitionFilter, DefinitionStore, Epochs, Insertion, LaneKey, Lock, Receipts,
-    Referrer, RunFilter, RunStore, Session, Slot, SlotFilter, Start, StoreError, Tenant, Upkeep, WaitFilter,
-    Writes, plan,
+    Referrer, RunFilter, RunStore, Session, Slot, SlotFilter, Start, StoreError, Tenant, Throttles, Upkeep,
+    WaitFilter, Writes, plan,
 };
+use agentic_core::throttle::{Held, Throttle};
 use agentic_core::trigger::StoredTrigger;
 use agentic_core::usage::{Grouping, UsageLine};
 use agentic_core::wait::{Message, Wait};
@@ -150,6 +151,18 @@ pass_on! { Upkeep:
     fn snapshots_of_runs(organization: OrganizationId) -> Vec<Digest>;
     fn forget_snapshots(organization: OrganizationId, digests: &[Digest], before: Timestamp) -> ();
     {}
+}
+
+pass_on! { Throttles:
+    fn throttle(callee: &str) -> Throttle;
+    fn line(callee: &str, limit: usize) -> Vec<Held>;
+    fn held(runs: &[RunKey]) -> Vec<Held>;
+    {
+        async fn save_throttle(&mut self, callee: &str, throttle: &Throttle, leave: &[RunKey], join: &[Held]) -> Result<()> {
+            self.transaction.throttle = Some((callee.to_owned(), throttle.clone(), leave.to_vec(), join.to_vec()));
+            self.writer().save_throttle(callee, throttle, leave, join).await
+        }
+    }
 }
 
 pass_on! { Session:

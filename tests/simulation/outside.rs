@@ -1,9 +1,9 @@
 //! The tools, the model and the context source, with a ledger of what really reached them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::{sync::Arc, time::Duration};
+use std::{sync::Arc, sync::Weak, time::Duration};
 
-use agentic_core::wait::Verdict;
+use agentic_core::wait::{Request, Verdict, Wait};
 use agentic_runtime::conversation::{Message, Price, Prompt, Reply, Usage};
 use agentic_runtime::{
     Builder, Call, Identity, Model, ModelError, ModelSpec, Money, OrganizationId, Retry, Rights, Scopes,
@@ -11,11 +11,13 @@ use agentic_runtime::{
 };
 use agentic_testkit::{ask, say};
 use serde_json::{Value, json};
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
+use crate::history::Act;
 use crate::invariants::{Kept, check, ensure};
 use crate::line::Line;
+use crate::record::Record;
 
 /// The first two only read. The last two must never be repeated on a guess.
 pub const TOOLS: [&str; 5] = ["read", "paid", "put", "write", "send"];
@@ -27,9 +29,12 @@ pub const WITHDRAWN: (&str, &str) = ("robot", "send");
 
 #[derive(Default)]
 pub struct Ledger {
-    /// Each attempt that arrived, by its idempotency key.
+    /// Each attempt that arrived, by the key of its run and site.
     pub attempts: BTreeSet<(Uuid, u32)>,
+    /// By idempotency key, which a rerun may take over.
     pub effects: BTreeMap<Uuid, usize>,
+    /// When each attempt at a tool arrived, with a witness that lives for as long as it is in flight.
+    arrivals: Vec<(String, Instant, Weak<()>)>,
 }
 
 /// What a call comes to once an attempt answers: its output, or its error's code.
@@ -39,6 +44,9 @@ pub fn answer(arguments: &Value) -> Result<Value, &'static str> {
 }
 
 pub fn register(builder: Builder, line: &Line) -> Builder {
+    let rate_limit = line.world.history.weather.rate_limit;
+    let mut model = ModelSpec::new("local", "priced", Price::new(Money::ZERO, Money::cents(5000)));
+    model.rate_limit = rate_limit;
     let tool = |name: &'static str| {
         let line = line.clone();
         let retry =
@@ -46,6 +54,7 @@ pub fn register(builder: Builder, line: &Line) -> Builder {
         Tool::untyped(name, json!({}), move |call, arguments| line.clone().serve(name, call, arguments))
             .timeout(Duration::from_secs(4))
             .retry(retry)
+            .with(|spec| spec.rate_limit = rate_limit)
     };
     let [read, paid, put, write, send] = TOOLS.map(tool);
     let cost = Money::cents(2);
@@ -61,9 +70,7 @@ pub fn register(builder: Builder, line: &Line) -> Builder {
             Ok("notes".into())
         }
     };
-    (tools.fold(builder, Builder::tool))
-        .model(ModelSpec::new("local", "priced", Price::new(Money::ZERO, Money::cents(5000))), line.clone())
-        .context_source("notes", json!({}), notes)
+    (tools.fold(builder, Builder::tool)).model(model, line.clone()).context_source("notes", json!({}), notes)
 }
 
 impl Line {
@@ -74,17 +81,21 @@ impl Line {
 
     /// A paused process makes its call late, and a dead one never.
     async fn arrive(&self, call: &Call, tool: Option<(&str, &Value)>) {
+        let key = own_key(&self.world.record.lock(), call);
         if !self.life.is_over() {
             self.world
                 .note(|| format!("process {} calls {} {} {tool:?}", self.life.id, call.run_id, call.attempt));
-            self.world.judge(check!((self, call, tool): no_call_is_made_without_its_intent_and_a_lease));
+            self.world.judge(check!((self, call, key, tool): no_call_is_made_without_its_intent_and_a_lease));
         }
         self.life.awake().await;
-        self.world.ledger.lock().attempts.insert((call.idempotency_key, call.attempt));
+        self.world.ledger.lock().attempts.insert((key, call.attempt));
     }
 
     async fn serve(self, name: &str, call: Call, arguments: Arc<Value>) -> Result<Value, ToolError> {
         self.arrive(&call, Some((name, &arguments))).await;
+        let in_flight = Arc::new(());
+        self.world.ledger.lock().arrivals.push((name.to_owned(), Instant::now(), Arc::downgrade(&in_flight)));
+        self.world.judge(check!((&self, name): no_rate_limit_is_passed));
         let manner = arguments["manner"].as_str().filter(|&manner| call.attempt == 1 || manner == "broken");
         let passing = matches!(manner, Some("flaky" | "broken"));
         if !passing && TOOLS[3..].contains(&name) {
@@ -150,9 +161,10 @@ pub fn turns(agent: &Value) -> Vec<Vec<Value>> {
 fn no_call_is_made_without_its_intent_and_a_lease(
     line: &Line,
     call: &Call,
+    key: Uuid,
     tool: Option<(&str, &Value)>,
 ) -> Kept {
-    let (record, key) = (line.world.record.lock(), call.idempotency_key);
+    let record = line.world.record.lock();
     let intent = record.calls.get(&key).ok_or_else(|| format!("{call:?} is in no journal"))?;
     let in_flight = intent.attempts.last().is_some_and(|it| it.settled.is_none());
     ensure!(
@@ -175,10 +187,49 @@ fn no_call_is_made_without_its_intent_and_a_lease(
 
 fn no_effect_is_repeated_on_a_guess(line: &Line, call: &Call) -> Kept {
     let (record, key) = (line.world.record.lock(), call.idempotency_key);
-    let site = record.calls[&key].site.to_string();
-    let asked_for =
-        1 + record.verdicts(call.run_id, Some(&site)).filter(|it| *it.1 == Verdict::Retry).count();
+    let site = &record.calls[&key].site;
+    let said_it_did_not_happen = |wait: &&Wait| {
+        matches!(wait.request, Request::UnknownEffect { idempotency_key, .. } if idempotency_key == key)
+            && wait.closed.as_ref().is_some_and(|it| it.verdict == Verdict::Retry)
+    };
+    let asked_for = 1 + record.waits.values().filter(said_it_did_not_happen).count();
     let effects = line.world.ledger.lock().effects[&key];
     ensure!(effects <= asked_for, "`{site}` of {} took effect {effects} times", call.run_id);
+    Ok(())
+}
+
+/// The key of a call's own run and site. A rerun sends another, if an earlier run left the call unsettled.
+fn own_key(record: &Record, call: &Call) -> Uuid {
+    let Some(first) = record.calls.get(&call.idempotency_key).filter(|it| it.run.id != call.run_id) else {
+        return call.idempotency_key;
+    };
+    agentic_machine::idempotency_key(call.run_id, &first.site)
+}
+
+/// A worker that is cut off or paused makes its calls late, and they count only for as long as its lease.
+fn no_rate_limit_is_passed(line: &Line, tool: &str) -> Kept {
+    let (history, ledger) = (&line.world.history, line.world.ledger.lock());
+    let upsets = |act: &Act| {
+        matches!(act, Act::Crash { .. } | Act::Pause { .. } | Act::Shutdown { .. } | Act::Outage { .. })
+    };
+    let weather = history.weather;
+    if weather.faults > 0
+        || weather.slowest_ms > 20
+        || weather.deploying
+        || history.acts.iter().any(|it| upsets(&it.2))
+    {
+        return Ok(());
+    }
+    let arrivals = || ledger.arrivals.iter().filter(|it| it.0 == tool);
+    let in_flight = arrivals().filter(|it| it.2.strong_count() > 0).count() as u32;
+    let of_late = arrivals().filter(|it| it.1.elapsed() <= Duration::from_secs(60)).count() as u32;
+    ensure!(
+        weather.rate_limit.max_concurrency.is_none_or(|it| in_flight <= it),
+        "{in_flight} calls of {tool} are in flight"
+    );
+    ensure!(
+        weather.rate_limit.max_per_minute.is_none_or(|it| of_late <= it),
+        "{of_late} calls of {tool} began in a minute"
+    );
     Ok(())
 }

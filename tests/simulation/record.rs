@@ -1,13 +1,15 @@
 //! The simulation's own account of all that the store has committed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use agentic_core::chore::Task;
 use agentic_core::event::Event;
 use agentic_core::funds::{Account, Balance};
 use agentic_core::journal::{Entry, Fact, Outcome, Site};
 use agentic_core::run::{Run, RunKey};
 use agentic_core::store::{Slot, Start, Writes, plan};
+use agentic_core::throttle::{Held, Throttle};
 use agentic_core::wait::{Message, Request, Verdict, Wait};
 use agentic_core::{Money, OrganizationId, RunId, Timestamp, WaitId};
 use agentic_machine::idempotency_key;
@@ -19,6 +21,8 @@ pub struct Transaction {
     pub starts: Vec<Start>,
     pub events: Vec<Event>,
     pub writes: Writes,
+    /// A callee, its throttle, and who leaves and joins its line.
+    pub throttle: Option<(String, Throttle, Vec<RunKey>, Vec<Held>)>,
 }
 
 impl Transaction {
@@ -26,7 +30,7 @@ impl Transaction {
     pub fn is_empty(&self) -> bool {
         let Writes { slots, entries, messages, waits, balances, delivered, .. } = &self.writes;
         let rows = slots.len() + entries.len() + messages.len() + waits.len() + balances.len();
-        rows + delivered.len() + self.starts.len() + self.events.len() == 0
+        rows + delivered.len() + self.starts.len() + self.events.len() == 0 && self.throttle.is_none()
     }
 
     pub fn describe(&self) -> String {
@@ -60,6 +64,7 @@ impl Transaction {
             )
             .chain(balances.iter().map(|((_, account), it)| format!("balance {account} {it:?}")))
             .chain(self.events.iter().map(|it| format!("{it:?}")))
+            .chain(self.throttle.iter().map(|it| format!("{it:?}")))
             .fold(String::new(), |all, line| all + "\n    " + &line)
     }
 }
@@ -75,6 +80,8 @@ pub struct Record {
     pub balances: BTreeMap<(OrganizationId, Account), Balance>,
     /// Each with whether it has been delivered.
     pub events: Vec<(Event, bool)>,
+    /// Who stands in each callee's line.
+    pub lines: BTreeMap<String, BTreeSet<RunKey>>,
     pub policies: BTreeMap<OrganizationId, Value>,
 }
 
@@ -89,6 +96,15 @@ pub struct Stored {
     pub facts: Vec<Fact>,
     pub messages: Vec<Message>,
     pub read: Vec<Message>,
+}
+
+impl Stored {
+    /// The run that it continues, if it is a rerun.
+    pub fn earlier(&self) -> Option<RunId> {
+        self.facts
+            .iter()
+            .find_map(|it| if let Fact::Reruns { earlier, .. } = it { Some(earlier.id) } else { None })
+    }
 }
 
 pub struct Call {
@@ -116,11 +132,21 @@ pub struct Changed {
     pub begun: Vec<Uuid>,
     /// Each wait, and its row as it was.
     pub waits: Vec<(WaitId, Option<Wait>)>,
+    /// A callee, its throttle, and when its chore is due.
+    pub throttle: Option<(String, Throttle, Option<Timestamp>)>,
 }
 
 impl Record {
     pub fn apply(&mut self, process: usize, now: Timestamp, transaction: Transaction) -> Changed {
-        let (Transaction { starts, events, writes }, mut changed) = (transaction, Changed::default());
+        let (Transaction { starts, events, writes, throttle }, mut changed) =
+            (transaction, Changed::default());
+        if let Some((callee, throttle, leave, join)) = throttle {
+            let line = self.lines.entry(callee.clone()).or_default();
+            line.retain(|run| !leave.contains(run));
+            line.extend(join.iter().map(Held::run));
+            let chore = writes.chores.iter().find(|it| matches!(it.task, Task::ShareRoom(_)));
+            changed.throttle = Some((callee, throttle, chore.map(|it| it.due_at)));
+        }
         for start in starts {
             let ((slot, entry), run) = (plan::new_rows(&start, now), start.run.key());
             let (most_takeovers, positions, facts, messages, read) = Default::default();
@@ -193,8 +219,13 @@ impl Record {
     }
 
     fn call(&mut self, run: RunKey, site: &Site, arguments: &Option<Arc<Value>>) -> &mut Call {
+        let inherited = |fact: &Fact| {
+            let Fact::Inherited(legacy) = fact else { return None };
+            legacy.places.values().find(|it| it.site == *site)?.arguments.clone()
+        };
         self.calls.entry(idempotency_key(run.id, site)).or_insert_with(|| {
-            let arguments = arguments.clone().unwrap_or_default();
+            let arguments = arguments.clone().or_else(|| self.runs[&run.id].facts.iter().find_map(inherited));
+            let arguments = arguments.unwrap_or_default();
             Call { run, site: site.clone(), arguments, attempts: Vec::new() }
         })
     }

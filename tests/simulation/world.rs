@@ -7,7 +7,7 @@ use std::sync::{Arc, Once};
 use std::{panic, time::Duration};
 
 use agentic_core::journal::Fact;
-use agentic_core::wait::{Request, Verdict};
+use agentic_core::wait::{Message, Request, Verdict};
 use agentic_core::{Clock, Timestamp};
 use agentic_runtime::definitions::Settings;
 use agentic_runtime::{Document, Runtime, Worker};
@@ -301,6 +301,10 @@ impl World {
             for fact in &stored.facts {
                 if let Fact::Failed { error, .. } = fact {
                     self.see(&error.code);
+                } else if let Fact::Kept { .. } = fact {
+                    self.see("kept work");
+                } else if let Fact::Received(Message::Room { .. }) = fact {
+                    self.see("held by a rate limit");
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! What the tests across crates share: a throwaway database of each kind. The manual's Rust
 //! examples are compiled as this crate's doctests.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use agentic_core::store::{Store, StoreWithTokens, TokenStore};
@@ -11,6 +12,8 @@ use agentic_testkit::ManualClock;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, SqliteConnection};
 use tempfile::TempDir;
+
+const FILE: &str = "test.db";
 
 /// The Postgres to test on. Without one a test fails; none is ever skipped.
 pub fn database_url() -> String {
@@ -92,14 +95,21 @@ pub struct Database {
 impl Database {
     /// Makes one.
     pub async fn new(backend: Backend) -> Self {
+        Self::filled(backend, async |_, _| ()).await
+    }
+
+    /// Opens one, once `fill` has put something in its file or its schema.
+    pub async fn filled(backend: Backend, fill: impl AsyncFnOnce(&Path, &str)) -> Self {
         let (clock, folder, mut postgres) = (ManualClock::new(), TempDir::new().unwrap(), None);
         let store: Arc<dyn StoreWithTokens> = match backend {
             Backend::Memory => Arc::new(MemoryStore::new().with_clock(clock.clone())),
-            Backend::Sqlite => Arc::new(
-                SqliteStore::open(folder.path().join("test.db")).await.unwrap().with_clock(clock.clone()),
-            ),
+            Backend::Sqlite => {
+                fill(&folder.path().join(FILE), "").await;
+                Arc::new(SqliteStore::open(folder.path().join(FILE)).await.unwrap().with_clock(clock.clone()))
+            }
             Backend::Postgres => {
                 let schema = Schema::unused();
+                fill(folder.path(), &schema.0).await;
                 let pool = schema.pool();
                 let store = PgStore::open(pool.clone(), &schema.0).await.unwrap().with_clock(clock.clone());
                 Arc::new(postgres.insert((store, pool, schema)).0.clone())
@@ -108,9 +118,14 @@ impl Database {
         Self { tokens: store.clone(), store, clock, postgres, folder }
     }
 
+    /// Where a SQLite store is.
+    pub fn file(&self) -> PathBuf {
+        self.folder.path().join(FILE)
+    }
+
     /// Every row of every table of a SQL store, as text.
     pub async fn dump(&self) -> String {
-        let (file, mut rows) = (self.folder.path().join("test.db"), Vec::<String>::new());
+        let (file, mut rows) = (self.file(), Vec::<String>::new());
         if let Some((_, pool, Schema(schema))) = &self.postgres {
             let sql = "SELECT query_to_xml(format('TABLE %I.%I', schemaname, tablename), false, false, '')::text FROM pg_tables WHERE schemaname = $1";
             rows = sqlx::query_scalar(sql).bind(schema).fetch_all(pool).await.unwrap();

@@ -16,3 +16,4 @@ mod postgres;
 mod probe;
 mod properties;
 mod reruns;
+mod stored;

@@ -149,7 +149,11 @@ impl Process {
 
 impl World {
     pub async fn new(backend: Backend) -> Self {
-        let (database, probe) = (Database::new(backend).await, Probe::default());
+        Self::on(Database::new(backend).await)
+    }
+
+    pub fn on(database: Database) -> Self {
+        let probe = Probe::default();
         Self { first: Process::new(&database, |it| probe.register(it)), probe, database }
     }
 

@@ -6,10 +6,10 @@ use agentic_runtime::core::limits::{CALL_SECONDS, FANOUT_BYTES};
 use agentic_runtime::core::reader::Mapping;
 use agentic_runtime::core::registry::ToolSpec;
 use agentic_runtime::core::schema::Schema;
-use agentic_runtime::{Money, Retry, SideEffects};
+use agentic_runtime::{Money, RateLimit, Retry, SideEffects};
 use serde_json::Value;
 
-use super::tools::{read_retry, seconds};
+use super::tools::{read_rate_limit, read_retry, seconds};
 
 #[derive(Clone)]
 pub struct Contract {
@@ -24,10 +24,11 @@ pub struct Contract {
     workflow_allowed: Option<bool>,
     item_kind: Option<String>,
     retry: Option<Retry>,
+    rate_limit: RateLimit,
 }
 
 impl Contract {
-    pub const KEYS: [&str; 11] = [
+    pub const KEYS: [&str; 13] = [
         "description",
         "side_effects",
         "idempotent",
@@ -39,6 +40,8 @@ impl Contract {
         "workflow_allowed",
         "item_kind",
         "retry",
+        "max_concurrency",
+        "max_per_minute",
     ];
 
     pub fn read(map: &Mapping<'_>) -> Self {
@@ -55,6 +58,7 @@ impl Contract {
             workflow_allowed: flag("workflow_allowed"),
             item_kind: map.optional("item_kind").and_then(|it| it.name()).map(String::from),
             retry: map.optional("retry").and_then(|it| read_retry(&it, Retry::default())),
+            rate_limit: read_rate_limit(map),
         }
     }
 
@@ -74,5 +78,6 @@ impl Contract {
         set(&mut spec.workflow_allowed, self.workflow_allowed);
         set(&mut spec.item_kind, self.item_kind.map(Some));
         set(&mut spec.retry, self.retry);
+        spec.rate_limit = self.rate_limit;
     }
 }

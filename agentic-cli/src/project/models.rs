@@ -8,7 +8,7 @@ use agentic_runtime::core::limits::CALL_SECONDS;
 use agentic_runtime::core::reader::Field;
 use agentic_runtime::{ModelError, ModelSpec, OrganizationId};
 
-use super::tools::{read_retry, seconds};
+use super::tools::{read_rate_limit, read_retry, seconds};
 
 pub struct ServedModel {
     pub spec: ModelSpec,
@@ -59,6 +59,8 @@ pub fn read_model(field: &Field<'_>) -> Option<ServedModel> {
         "max_output_tokens",
         "timeout_s",
         "retry",
+        "max_concurrency",
+        "max_per_minute",
     ])?;
     let [provider, model] = ["provider", "model"].map(|key| map.required(key)?.name());
     let [input, output] =
@@ -91,6 +93,7 @@ pub fn read_model(field: &Field<'_>) -> Option<ServedModel> {
     spec.max_output_tokens = max_output_tokens.unwrap_or(spec.max_output_tokens);
     spec.timeout = seconds(&map, "timeout_s", 0.001, CALL_SECONDS).unwrap_or(spec.timeout);
     spec.retry = map.optional("retry").and_then(|it| read_retry(&it, spec.retry)).unwrap_or(spec.retry);
+    spec.rate_limit = read_rate_limit(&map);
     let unset = map
         .optional("api_key_env")
         .filter(|_| key_variable.as_deref().is_some_and(|it| key_in(it).is_none()));

@@ -2,11 +2,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use agentic_runtime::Retry;
 use agentic_runtime::core::diagnostic::Code;
 use agentic_runtime::core::limits::DURATION_SECONDS;
 use agentic_runtime::core::reader::{Field, Mapping};
 use agentic_runtime::core::registry::ToolSpec;
+use agentic_runtime::{RateLimit, Retry};
 use serde_json::json;
 
 use super::contract::Contract;
@@ -57,4 +57,12 @@ pub fn read_retry(field: &Field<'_>, default: Retry) -> Option<Retry> {
             .unwrap_or(default.initial_backoff),
         max_backoff: seconds(&map, "max_backoff_s", 0.0, DURATION_SECONDS).unwrap_or(default.max_backoff),
     })
+}
+
+pub fn read_rate_limit(map: &Mapping<'_>) -> RateLimit {
+    let read = |key, most| map.optional(key)?.whole(1..=most);
+    RateLimit {
+        max_concurrency: read("max_concurrency", RateLimit::MOST_AT_ONCE),
+        max_per_minute: read("max_per_minute", RateLimit::MOST_PER_MINUTE),
+    }
 }

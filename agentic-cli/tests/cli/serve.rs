@@ -11,7 +11,7 @@ use crate::project::*;
 const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/http");
 
 on_each_store! {
-    fn a_script_drives_an_approval_until_its_token_is_revoked(p) {
+    fn a_python_script_drives_an_approval_until_its_token_is_revoked(p) {
         for file in ["agentic.yaml", "definitions/announce.yaml"] {
             p.write(file, std::fs::read(format!("{EXAMPLE}/{file}")).unwrap());
         }

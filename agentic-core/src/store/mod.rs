@@ -10,6 +10,7 @@ pub mod plan;
 mod relay;
 mod session;
 mod slot;
+mod throttles;
 mod tokens;
 mod upkeep;
 mod wakes;
@@ -26,6 +27,7 @@ pub use session::{
     Backlog, CLOCK_SLACK, Insertion, Lock, RunStore, Session, SlotFilter, Tenant, WaitFilter, Writes,
 };
 pub use slot::{LaneKey, Slot};
+pub use throttles::Throttles;
 pub use tokens::{StoreWithTokens, Token, TokenStore};
 pub use upkeep::Upkeep;
 pub use wakes::{Leased, Offer, Wakes};

@@ -7,7 +7,9 @@ use async_trait::async_trait;
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::{Batch, Epochs, LaneKey, Offer, Receipts, Slot, Start, StoreError, Upkeep, Wakes, plan};
+use super::{
+    Batch, Epochs, LaneKey, Offer, Receipts, Slot, Start, StoreError, Throttles, Upkeep, Wakes, plan,
+};
 use crate::chore::Chore;
 use crate::event::{Event, Shape};
 use crate::funds::{Account, Balance};
@@ -75,6 +77,8 @@ pub enum Lock {
     Money(OrganizationId),
     /// The membership of a tree, by its root.
     Tree(RunId),
+    /// The rate limit of a tool or a model.
+    Throttle(String),
 }
 
 /// An organization's row.
@@ -201,9 +205,9 @@ pub struct Writes {
 }
 
 /// A connection to a store. No method reads or writes outside the organizations that it is given,
-/// except those that find work for a worker. A store that runs one transaction at a time need take no lock.
+/// except those that find work for a worker or keep a rate limit. A store that runs one transaction at a time need take no lock.
 #[async_trait]
-pub trait Session: Upkeep {
+pub trait Session: Upkeep + Throttles {
     /// The store's time.
     async fn now(&mut self) -> Result<Timestamp, StoreError>;
 

@@ -120,9 +120,16 @@ impl Decider<'_, '_> {
         }
     }
 
-    fn begin(&mut self, at: At, site: Site, callee: Callee, arguments: Value, reserved: Money) -> Fact {
+    fn begin(
+        &mut self,
+        at: At,
+        site: Site,
+        callee: Callee,
+        arguments: Value,
+        (reserved, limited): (Money, Option<String>),
+    ) -> Fact {
         let (attempt, idempotency_key) = (self.attempt(at), self.machine.state.key(self.machine.run.id, at));
-        self.machine.step.calls.push(Call { site: site.clone(), callee, attempt, idempotency_key });
+        self.machine.step.calls.push(Call { site: site.clone(), callee, attempt, idempotency_key, limited });
         Fact::CallBegun { site, arguments: Some(Arc::new(arguments)), repeatable: true, reserved }
     }
 
@@ -134,7 +141,7 @@ impl Decider<'_, '_> {
         let sources = Vec::from_iter(agent.sources().cloned());
         let names = json!({"sources": Vec::from_iter(sources.iter().map(|source| &source.name))});
         let (input, max_bytes) = (Arc::new(self.machine.run.input.clone()), agent.context.max_bytes);
-        Ok(self.begin(at, site, Callee::Context { sources, input, max_bytes }, names, Money::ZERO))
+        Ok(self.begin(at, site, Callee::Context { sources, input, max_bytes }, names, (Money::ZERO, None)))
     }
 
     fn turn(&mut self, at: At, site: Site, agent: &Agent) -> Decided {
@@ -159,7 +166,7 @@ impl Decider<'_, '_> {
             output = output.min(affordable.max(LEAST_OUTPUT_TOKENS));
         }
         let reserved = spec.price.worst_case(input, output);
-        self.reserve(reserved)?;
+        let limited = self.make_way(reserved, spec.rate_limit, || spec.name())?;
 
         let conversation = self.conversation()?;
         let prompt = Prompt {
@@ -179,7 +186,7 @@ impl Decider<'_, '_> {
             site,
             Callee::Model(Box::new(prompt)),
             json!({"max_output_tokens": output}),
-            reserved,
+            (reserved, limited),
         ))
     }
 

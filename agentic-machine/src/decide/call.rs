@@ -103,12 +103,13 @@ impl Decider<'_, '_> {
             let message = format!("the run has made its {} tool calls", self.ceilings.max_tool_calls);
             return Err(RunError::ceiling(PartialReason::LimitReached, "max_tool_calls", message).into());
         }
-        self.reserve(spec.cost)?;
+        let limited = self.make_way(spec.cost, spec.rate_limit, || tool.to_owned())?;
         self.machine.step.calls.push(Call {
             site: site.clone(),
             callee: Callee::Tool { name: tool.to_owned(), arguments },
             attempt: attempts + 1,
             idempotency_key: self.machine.state.key(self.machine.run.id, at),
+            limited,
         });
         Ok(Fact::CallBegun {
             site,

@@ -9,10 +9,12 @@ mod cancel_on;
 mod child;
 mod ending;
 mod kept;
+mod room;
 mod wait;
 mod wide;
 
 pub(crate) use agent::first_message;
+pub(crate) use room::Room;
 
 use std::time::Duration;
 
@@ -39,7 +41,7 @@ enum Halt {
     /// Other calls' reservations leave no room for this amount.
     Blocked(Money),
     NeedFunds,
-    /// An earlier call must finish first.
+    /// An earlier call must finish first, or a rate limit has no room.
     Behind,
 }
 
@@ -79,6 +81,7 @@ impl<'a, 'e> Decider<'a, 'e> {
                 return Need::Nothing;
             }
             self.fire_timers();
+            self.forget_held();
             // A fact only ever adds later sites, so one pass in order reaches them all.
             let mut from = At { node: agentic_core::language::Workflow::ROOT, item: None };
             while let Some(&at) = self.machine.state.agenda.range(from..).next() {
@@ -94,6 +97,9 @@ impl<'a, 'e> Decider<'a, 'e> {
                     Err(Halt::NeedFunds) => return Need::Funds,
                     Err(Halt::Behind) => {}
                 }
+            }
+            if !self.machine.wanted_room().is_empty() {
+                return Need::Room;
             }
             self.end_if_done();
         }
@@ -178,9 +184,10 @@ impl<'a, 'e> Decider<'a, 'e> {
         // A retry that is due and still on the agenda waits for something other than the clock.
         let retry = state.retries.iter().find(|(_, at)| !state.agenda.contains(at));
         let own = retry.map(|&(due, _)| due).into_iter().chain(blocked.map(|_| now + FUNDS_RECHECK));
-        let on_children = (!state.children.is_empty() && now < deadline).then_some(deadline);
+        let on_others = (self.holds_calls() || !state.children.is_empty()) && now < deadline;
+        let on_others = on_others.then_some(deadline);
         let waits = state.waits.values().map(|wait| wait.expires_at);
-        self.machine.step.wake_at = own.map(|due| due.min(deadline)).chain(on_children).chain(waits).min();
+        self.machine.step.wake_at = own.map(|due| due.min(deadline)).chain(on_others).chain(waits).min();
     }
 
     fn budget(&self) -> Budget {

@@ -198,6 +198,7 @@ impl State {
                 match message {
                     Message::WaitClosed { id, closed } => self.wait_closed(*id, Some(closed)),
                     Message::ChildEnded { id, lifecycle } => self.child_ended(*id, lifecycle),
+                    Message::Room { .. } => None,
                 }
                 .or(Some(()))
             }

@@ -25,11 +25,11 @@ impl Shared {
         let mut writes = Writes::default();
         for (chore, outcome) in chores.iter().zip(outcomes.await) {
             match outcome {
-                // A purge settles its own chore, in the transaction that erases.
-                Ok(_) if matches!(chore.task, Task::Purge(_)) => {}
+                // These settle their own chores, in the transaction that does them.
+                Ok(_) if matches!(chore.task, Task::Purge(_) | Task::ShareRoom(_)) => {}
                 Ok(Some(next)) => writes.chores.push(next),
                 Ok(None) => writes.done.push(chore.id),
-                Err(fault) => tracing::warn!(%fault, "a trigger or a purge will be tried again"),
+                Err(fault) => tracing::warn!(%fault, "a chore will be tried again"),
             }
         }
         let mut session = self.store.begin().await?;
@@ -39,7 +39,7 @@ impl Shared {
 
     /// Answers the chore that takes its place.
     async fn do_chore(
-        &self,
+        self: &Arc<Self>,
         chore: &Chore,
         triggers: &Result<Triggers, StoreError>,
     ) -> Result<Option<Chore>, StoreError> {
@@ -54,6 +54,7 @@ impl Shared {
             Task::TellOfApproval(id) => triggers?.tell_of_approval(*id).await?,
             &Task::TellOfEnding(id) => triggers?.tell_of_ending(RunKey { organization, id }).await?,
             Task::Purge(root) => drop(plan::purge(&*self.store, organization, &[*root]).await?),
+            Task::ShareRoom(callee) => drop(self.share_room(callee, &[]).await?),
         }
         Ok(None)
     }

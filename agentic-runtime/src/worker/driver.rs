@@ -17,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 use super::newborn::Newborn;
 use super::parked::Folded;
 use super::place::{Place, Quit};
+use super::room::Rooms;
 use super::stall::{give_up, stall};
 use crate::catalog::LivePolicy;
 use crate::reader::{self, Unread};
@@ -47,6 +48,7 @@ pub(super) struct Driver {
     stall: Option<Stall>,
     attempts: JoinSet<(Site, Answer)>,
     in_flight: HashSet<Site>,
+    rooms: Rooms,
     cancelled: CancellationToken,
     /// The error with which to end the run instead of advancing it.
     doom: Option<RunError>,
@@ -61,7 +63,7 @@ impl Driver {
         let (principal, live, meter) =
             (Arc::new(run.principal.clone()), run.status().is_live(), Meter::Unread);
         let alarm = Box::pin(sleep_until(place.leased_at));
-        let (policy, messages, stall, attempts, in_flight, cancelled, doom) = Default::default();
+        let (policy, messages, stall, attempts, in_flight, rooms, cancelled, doom) = Default::default();
         Box::new(Self {
             place,
             shared,
@@ -73,6 +75,7 @@ impl Driver {
             stall,
             attempts,
             in_flight,
+            rooms,
             cancelled,
             doom,
             meter,
@@ -113,9 +116,15 @@ impl Driver {
         let mut wake_at = None;
         loop {
             let nudged = !self.attempts.is_empty() && self.await_news(wake_at).await;
+            self.rooms.count(&[]);
             let (now, resume_at) = self.think().await;
             let mut step = self.folded.machine.take_step();
             let calls = std::mem::take(&mut step.calls);
+            if !self.rooms.is_empty() {
+                self.rooms.count(&calls);
+                Box::pin(self.rooms.report(&self.place)).await;
+                step.wake_at = step.wake_at.into_iter().chain(self.rooms.recheck.take()).min();
+            }
             wake_at = resume_at.map(|_| now + REST).or(step.wake_at);
 
             let hold = match resume_at {
@@ -176,11 +185,13 @@ impl Driver {
         let (shared, key) = (&self.shared, self.place.run);
         for (number, message) in std::mem::take(&mut *self.place.mailbox.messages.lock()) {
             if number == self.folded.machine.messages_read() + 1 {
+                self.rooms.hear(&message);
                 self.folded.machine.receive(message, shared.time.now());
             }
         }
         if self.messages > self.folded.machine.messages_read() {
             let unread = shared.look_up(Unread(key, self.folded.machine.messages_read())).await?;
+            unread.iter().for_each(|message| self.rooms.hear(message));
             unread.into_iter().for_each(|message| self.folded.machine.receive(message, shared.time.now()));
         }
         let policy = match &self.policy {
@@ -211,7 +222,12 @@ impl Driver {
             assume_room: self.meter == Meter::Unread,
             new_id,
         };
-        while let need @ (Need::Funds | Need::Earlier(_)) = self.folded.machine.advance(&mut env) {
+        while let need @ (Need::Funds | Need::Earlier(_) | Need::Room) = self.folded.machine.advance(&mut env)
+        {
+            if need == Need::Room {
+                Box::pin(self.rooms.ask(&self.place, &mut self.folded.machine)).await?;
+                continue;
+            }
             if let Need::Earlier(id) = need {
                 let history = Box::pin(shared.look_up(reader::History(key.sibling(id)))).await?;
                 self.folded.machine.inherit(
@@ -313,7 +329,7 @@ impl Driver {
             Box::pin(self.commit(Step::default(), self.keep(), self.shared.time.now())).await?;
         }
         let unmade = || Answer::Transient { message: "the call was not made".into(), retry_after: None };
-        for Call { site, callee, attempt, idempotency_key } in calls {
+        for Call { site, callee, attempt, idempotency_key, limited } in calls {
             let call = tool::Call {
                 organization: self.place.run.organization,
                 principal: self.principal.clone(),
@@ -326,6 +342,7 @@ impl Driver {
             match super::attempt::attempt(&self.shared, tree, call, callee).filter(|_| self.live) {
                 Some(attempt) => {
                     self.in_flight.insert(site.clone());
+                    self.rooms.begin(&site, limited);
                     self.attempts.spawn(attempt.map(|answer| (site, answer)));
                 }
                 None => {
@@ -357,6 +374,7 @@ impl Driver {
             first.into_iter().chain(std::iter::from_fn(|| self.attempts.try_join_next())).flatten()
         {
             self.in_flight.remove(&site);
+            self.rooms.settle(&site);
             self.folded.machine.settle(site, answer, &self.shared.registry, self.shared.time.now());
         }
         nudged

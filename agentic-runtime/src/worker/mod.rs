@@ -8,6 +8,7 @@ mod newborn;
 mod parked;
 mod place;
 mod poll;
+mod room;
 mod spare;
 mod stall;
 

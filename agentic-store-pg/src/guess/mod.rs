@@ -7,6 +7,7 @@
 
 mod reads;
 mod session;
+mod throttles;
 mod upkeep;
 
 use std::collections::HashSet;

@@ -3,12 +3,14 @@
 mod definitions;
 mod fixture;
 mod leases;
+mod throttles;
 mod waits;
 mod writes;
 
 pub use definitions::*;
 pub use fixture::{Fixture, LEASE};
 pub use leases::*;
+pub use throttles::*;
 pub use waits::*;
 pub use writes::*;
 
@@ -63,6 +65,7 @@ macro_rules! store_conformance {
             a_decision_cannot_pass_an_unread_event_that_cancels_its_run
             an_offer_takes_the_parked_runs_that_its_write_wakes
             a_cancel_covers_its_subtree_and_keeps_leases
+            concurrent_asks_never_pass_a_rate_limit
         }
     };
     (@cases $with_fixture:path: $($case:ident)+) => {$(

@@ -13,6 +13,7 @@ mod lanes;
 mod outages;
 mod policy;
 mod purge;
+mod rate_limits;
 mod recovery;
 mod rejoining;
 mod retries;

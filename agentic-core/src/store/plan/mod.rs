@@ -14,6 +14,7 @@ mod ledger;
 mod money;
 mod purge;
 mod start;
+mod throttle;
 
 pub use cancel::cancel;
 pub use chores::take_chores;
@@ -23,3 +24,4 @@ pub use decide::{DecisionRefusal, decide};
 pub use emit::{deliver_events, emit};
 pub use purge::{Purged, purge};
 pub use start::{new_rows, start_receipts, start_within};
+pub use throttle::{Grants, throttle};

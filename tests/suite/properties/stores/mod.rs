@@ -13,9 +13,10 @@ use agentic_core::run::RunKey;
 use agentic_core::snapshot::Frozen;
 use agentic_core::store::plan::{self, Claim};
 use agentic_core::store::{Batch, Change, LaneKey, Lease, Offer, RunFilter, Store, WaitFilter};
+use agentic_core::throttle::{Ask, RateLimit};
 use agentic_core::trigger::StoredTrigger;
 use agentic_core::wait::Verdict;
-use agentic_core::{Digest, Timestamp};
+use agentic_core::{Digest, LeaseToken, Timestamp};
 use agentic_store_pg::PgStore;
 use agentic_testkit::conformance::{Fixture, LEASE};
 use agentic_tests::{Backend, Database};
@@ -180,6 +181,19 @@ impl Stores {
             }
             Operation::TakeChores => {
                 agree(stores, async |it| plan::take_chores(&*it.store, LEASE, 2).await.unwrap()).await;
+            }
+            Operation::Throttle { callee, asks } => {
+                let asks = Vec::from_iter(asks.into_iter().filter_map(|(which, in_flight, wants, woken)| {
+                    let run = pick(Some(which), &rows.runs)?.key();
+                    Some(Ask { run, token: LeaseToken(run.id.0), in_flight, wants, woken })
+                }));
+                let limit = Some(RateLimit { max_concurrency: Some(2), max_per_minute: Some(5) });
+                agree(stores, async |it| {
+                    let grants = plan::throttle(&*it.store, callee, limit, &asks, LEASE).await.unwrap();
+                    let mut session = it.store.read().await.unwrap();
+                    (grants, session.throttle(callee).await.unwrap(), session.line(callee, 99).await.unwrap())
+                })
+                .await;
             }
             Operation::Purge(which) => {
                 let ended = Vec::from_iter(

@@ -44,6 +44,11 @@ pub enum Operation {
     /// Adds or removes the triggers for pings, approvals and endings.
     Listen(bool),
     TakeChores,
+    /// Each ask is a run, the calls that it has in flight and wants, and whether it was woken.
+    Throttle {
+        callee: &'static str,
+        asks: Vec<(Index, u32, u32, bool)>,
+    },
     Purge(Index),
     Pass {
         seconds: u64,
@@ -150,6 +155,8 @@ pub fn sending() -> impl Strategy<Value = Sending> {
         2 => prop_oneof![event().prop_map(|(id, n)| Operation::Leave { id, n }), Just(Operation::Deliver)],
         2 => prop_oneof![index().prop_map(Operation::Cancel), Just(Operation::Reclaim), Just(Operation::AddShape)],
         2 => prop_oneof![weighted(0.8).prop_map(Operation::Listen), Just(Operation::TakeChores), index().prop_map(Operation::Purge)],
+        4 => (select(&["a.b", "a/b"][..]), vec((index(), 0..2u32, 0..3u32, weighted(0.2)), 0..4))
+            .prop_map(|(callee, asks)| Operation::Throttle { callee, asks }),
         1 => of(1..4u32).prop_map(|batch_limit| Operation::SetPolicy { batch_limit }),
         3 => select(&[1, 5, 10, 10, 50, 60, 86_400][..]).prop_map(|seconds| Operation::Pass { seconds }),
         2 => (of(select(Status::ALL)), weighted(0.3), of(index()), of(index()), 1..6usize)
