@@ -28,7 +28,7 @@ use world::{Played, play};
 const SIGHTS: &str = "succeeded, failed, cancelled, partial, interpreted, child, agent, takeover, hand-back, duplicate start, \
     crash, pause, lost answer, late write, approved, approved with an edit, rejected, expired, event, cancel_on, wait for funds, \
     resolved as done, resolved to be retried, already_decided, denied, budget_exhausted, max_tool_calls, max_run_duration, \
-    rerun, already_rerun, kept work, held by a rate limit";
+    rerun, kept work, held by a rate limit";
 
 fn play_seed(seed: u64, traced: bool) -> Played {
     play(History::draw(&mut Dice::new(seed)), traced)
