@@ -57,6 +57,8 @@ pub struct Options {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Write a small project in which `run hello` succeeds
+    Init,
     /// Validate the folder; writes nothing
     Check,
     /// Publish the folder's definitions, policy and triggers, all or none
@@ -130,6 +132,11 @@ pub enum Command {
     Usage(Usage),
     /// Cancel runs and erase their inputs, results, journals and approvals, for good
     Purge(Purge),
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

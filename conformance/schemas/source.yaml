@@ -331,6 +331,97 @@ rule:
   if: {properties: {effect: {const: require_approval}}}
   else: {properties: {approval_ttl_s: *nothing, approver_scope: *nothing, allow_self: *nothing}}
 
+# The command line's project file
+
+project:
+  title: An Agentic project
+  description: The tools, models and rules of a project folder, in `agentic.yaml`.
+  type: [object, "null"]
+  additionalProperties: false
+  properties:
+    tools:
+      type: [array, "null"]
+      items:
+        <<: *closed
+        required: [name, command]
+        properties:
+          command: &command {type: array, minItems: 1, items: *text, description: A program and its arguments. No shell reads them.}
+          <<: &contract
+            name: {<<: *name, description: Words joined by dots. It is also the scope that allows the tool.}
+            description: {<<: *text, description: What a model is told of it.}
+            side_effects: {enum: [read, write, send], default: write, description: "Only a read is always safe to repeat."}
+            idempotent: {<<: *flag, default: false, description: Whether a second call with the same key has no second effect.}
+            cost_cents: {<<: *cents, description: What one call costs.}
+            input_schema: {type: [object, boolean], description: The JSON Schema of its arguments.}
+            output_schema: {type: [object, boolean], description: A publish checks references against it.}
+            max_output_bytes: {type: integer, minimum: 64, default: 32768, description: The size to which its output is cut.}
+            workflow_allowed: {<<: *flag, default: true, description: Whether a workflow's node may call it.}
+            item_kind: {<<: *name, description: Each `id` in its output becomes a ref of this kind.}
+            <<: &callee
+              timeout_s: &timeout {type: number, minimum: 0.001, maximum: 3600, description: How long one attempt may take.}
+              max_concurrency: {type: integer, minimum: 1, maximum: 1000, description: "The most calls in flight, across all workers."}
+              max_per_minute: {type: integer, minimum: 1, maximum: 1000000, description: The most calls that begin in any sixty seconds.}
+              retry:
+                <<: *closed
+                properties:
+                  max_attempts: {type: integer, minimum: 1, maximum: 1000}
+                  initial_backoff_s: {type: number, minimum: 0}
+                  max_backoff_s: {type: number, minimum: 0}
+    models:
+      type: [array, "null"]
+      items:
+        <<: *closed
+        required: [provider, model, input_cents_per_mtok, output_cents_per_mtok]
+        properties:
+          <<: *callee
+          provider: {<<: *name, description: The name by which definitions know whoever serves it.}
+          model: {<<: *name, description: The provider's name for it.}
+          api: {enum: [openai, anthropic, gemini], description: The wire format.}
+          base_url: {<<: *text, description: "Where it is served, unless by the vendor that `api` or `provider` names."}
+          api_key_env: &variable {type: string, pattern: "^[A-Za-z0-9_]+$", description: The name of the environment variable that holds the secret.}
+          input_cents_per_mtok: *cents
+          output_cents_per_mtok: *cents
+          cached_input_cents_per_mtok: *cents
+          cache_write_cents_per_mtok: *cents
+          max_output_tokens: {type: integer, minimum: 1, maximum: 1000000, default: 4096, description: For an agent that sets none.}
+    mcp_servers:
+      type: [array, "null"]
+      items:
+        <<: *closed
+        required: [name]
+        oneOf: [{required: [command]}, {required: [url]}]
+        properties:
+          name: {<<: *name, description: What its tools' names begin with.}
+          command: *command
+          url: *text
+          bearer_token_env: *variable
+          start_timeout_s: {<<: *timeout, default: 20, description: How long it may take to start.}
+          tools: {type: [array, "null"], items: {<<: *closed, required: [name], properties: *contract}, description: Each is a write until this says otherwise.}
+    policy: {if: *nothing, else: {$ref: "#/$defs/policy"}}
+    triggers:
+      type: [array, "null"]
+      maxItems: 200
+      items:
+        <<: *closed
+        required: [name, definition]
+        oneOf: [{required: [cron]}, {required: [event_type]}]
+        properties:
+          name: *name
+          definition: {<<: *name, description: What it starts.}
+          labels: {type: object, maxProperties: 16, additionalProperties: *text}
+          cron: {<<: *text, description: "Five fields, or six with seconds first."}
+          timezone: {<<: *text, default: UTC, description: An IANA name.}
+          input: {type: object, description: The input of a schedule's runs.}
+          event_type: {<<: *name, description: The event whose data is the input.}
+          when: {$ref: "#/$defs/condition", description: A test of that `input`.}
+    worker:
+      type: [object, "null"]
+      additionalProperties: false
+      properties:
+        lease_s: {type: number, minimum: 0.1, maximum: 3600, default: 15, description: How long a dead worker's runs wait for a takeover.}
+        slots: {type: integer, minimum: 1, maximum: 1000000, default: 32, description: How many runs a worker holds at once.}
+        retention_days: {type: integer, minimum: 1, maximum: 36500, description: How long ended runs are kept. By default it is for ever.}
+
 # Snapshots
 
 snapshot:

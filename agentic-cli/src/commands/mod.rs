@@ -1,6 +1,7 @@
 //! The commands.
 
 mod inbox;
+mod init;
 mod publish;
 mod rerun;
 mod run;
@@ -21,6 +22,8 @@ use crate::signals::Signals;
 
 pub async fn dispatch(options: &Options, command: Command) -> Outcome {
     match command {
+        Command::Init => init::init(options),
+        Command::Completions { shell } => init::completions(shell),
         Command::Check => Signals::listen()?.during(publish::check(options)).await,
         Command::Apply => Signals::listen()?.during(publish::apply(options)).await,
         Command::Run(request) => run::run(options, request).await,

@@ -61,7 +61,7 @@ impl<'o> Project<'o> {
         let (folder, mut problems) = (&options.folder, Vec::new());
         if !folder.join(CONFIG).exists() && !folder.join("definitions").is_dir() {
             let message = format!(
-                "`{}` is not a project folder: it has neither {CONFIG} nor definitions/",
+                "`{}` is not a project folder: it has neither {CONFIG} nor definitions/; `agentic init` makes one",
                 folder.display()
             );
             return Err(Failure::refused("no_project", message));

@@ -9,6 +9,7 @@ mod crashes;
 mod edits;
 mod examples;
 mod mistakes;
+mod newcomers;
 mod operations;
 mod serve;
 mod tools;

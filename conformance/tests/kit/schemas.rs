@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use crate::vectors::{REWRITE, cases, rewrites};
 
-const FILES: [&str; 5] = ["definition", "policy", "snapshot", "run", "journal"];
+const FILES: [&str; 6] = ["definition", "project", "policy", "snapshot", "run", "journal"];
 
 /// Every shape, by name.
 pub static SOURCE: LazyLock<Value> = LazyLock::new(|| {
@@ -102,12 +102,14 @@ fn every_record_of_the_vectors_fits() {
 #[test]
 fn every_definition_of_the_examples_and_the_manual_fits() {
     let read = |path| std::fs::read_to_string(path).unwrap();
-    let manual = read(files::path("../docs/language.md"));
+    let pages = ["language", "command-line", "triggers", "tutorial"];
+    let manual = pages.map(|page| read(files::path(format!("../docs/{page}.md")))).concat();
     let blocks = manual.split("```yaml").skip(1).map(|it| it.split("```").next().unwrap().to_owned());
     let examples = files::under(&files::path("../examples"), "yaml").into_iter().map(read);
     let documents = blocks.chain(examples).map(|text| Document::parse(text).unwrap().value().clone());
     let (definitions, hosts): (Vec<_>, Vec<_>) = documents.partition(|it| it.get("kind").is_some());
     assert!(definitions.len() > 10);
     definitions.iter().for_each(|it| assert_fits("definition", it));
-    hosts.iter().filter_map(|it| it.get("policy")).for_each(|it| assert_fits("policy", it));
+    let is_host = |it: &&Value| ["tools", "triggers"].iter().any(|key| it.get(key).is_some());
+    hosts.iter().filter(is_host).for_each(|it| assert_fits("project", it));
 }
