@@ -34,7 +34,7 @@ pub use machine::{Environment, Machine, Need, Step};
 pub use program::{Program, Unreadable};
 pub use reasons::{Cause, Reason};
 pub use rerun::{Estate, Holdings, Repeat, Visit};
-pub use spans::{Happening, Narrator, Span, SpanKind, SpanStatus, ToolState, Trace};
+pub use spans::{Happening, Narrator, NodeState, Span, SpanKind, SpanStatus, ToolState, Trace};
 
 /// The key that a tool gets for a call: the UUIDv5 of the site, in the namespace of the run's id.
 /// A call that a rerun takes up unsettled keeps the key that it had.

@@ -1,6 +1,7 @@
 //! Spans, as a view of the journal. They have no table, so nothing can leave one wrong or open.
 
 mod live;
+mod nodes;
 mod transcript;
 
 use std::collections::HashMap;
@@ -18,6 +19,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 pub use live::{Happening, Narrator, ToolState};
+pub use nodes::NodeState;
 
 use crate::state::{Conversation, Progress, Role, State};
 use crate::{Program, Unreadable};

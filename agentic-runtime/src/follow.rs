@@ -1,11 +1,12 @@
 //! The spans of a tree, read once or as they grow.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use agentic_core::run::{Run, RunKey};
 use agentic_core::store::StoreError;
 use agentic_core::{Actor, RunId};
-use agentic_machine::{Span, Trace};
+use agentic_machine::{NodeState, Span, Trace};
 
 use crate::{Access, Runtime};
 
@@ -44,6 +45,12 @@ impl Follower {
     /// The run that it continues, if it is a rerun.
     pub fn rerun_of(&self) -> Option<RunId> {
         self.runs[&self.top.id].1.as_ref()?.rerun_of()
+    }
+
+    /// How each node of the run's own workflow stands, by its id.
+    pub fn nodes(&self) -> BTreeMap<Arc<str>, NodeState> {
+        let (run, trace) = &self.runs[&self.top.id];
+        trace.as_ref().map(|trace| trace.nodes(run)).unwrap_or_default()
     }
 
     /// Every run of the tree from there down, as of the last refresh, in no order.

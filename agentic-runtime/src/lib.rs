@@ -68,7 +68,9 @@ pub use agentic_core::{
     Actor, DefinitionId, Identity, Money, OrganizationId, RunId, Scope, Scopes, Timestamp, WaitId,
 };
 pub use agentic_definitions::{Definitions, Document, Selector};
-pub use agentic_machine::{Cause, Happening, Reason, Repeat, Span, SpanKind, SpanStatus, ToolState};
+pub use agentic_machine::{
+    Cause, Happening, NodeState, Reason, Repeat, Span, SpanKind, SpanStatus, ToolState,
+};
 pub use builder::{BuildError, Builder, Rights};
 pub use context::ContextRequest;
 pub use events::{EmitRefusal, Emitted, NewEvent};

@@ -4,7 +4,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use agentic_core::language::{NodeIndex, Part, Reference, Root, StepStatus};
 use agentic_core::run::RunError;
-use agentic_core::{Bounded, Found};
+use agentic_core::{Bounded, Found, Word};
 use serde_json::{Value, json};
 
 use super::{Progress, State};
@@ -38,6 +38,11 @@ pub(super) fn error_json(error: &RunError) -> Value {
 impl State {
     pub(super) fn set_back(&mut self, node: NodeIndex, status: StepStatus, error: Option<&RunError>) {
         self.setbacks.insert(node, Setback { status: json!(status), error: error.map(error_json) });
+    }
+
+    /// How a leaf ended, if it did not succeed and the walk went past it.
+    pub fn setback(&self, node: NodeIndex) -> Option<StepStatus> {
+        StepStatus::parse(self.setbacks.get(&node)?.status.as_str()?)
     }
 
     /// What a reference reads in a run with this input.
