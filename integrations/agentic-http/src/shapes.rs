@@ -171,7 +171,7 @@ shapes! {
         published: Option<Published>, has_unpublished_changes: bool, created_at: Time, updated_at: Time,
         /// What a write must send back. It is opaque: never parse it as a date.
         expected_updated_at: String,
-        /// What a publish would find wrong with the draft. Only a read of one definition and a save have it.
+        /// What a publish would find wrong with the draft. A list has it only when asked.
         diagnostics: Option<Vec<Diagnostic>>,
     }
     Published { config: Object, at: Time, referenced_ids: Vec<Id>, enabled: bool, binding: Option<Binding> }

@@ -22,6 +22,8 @@ async fn a_draft_shows_its_mistakes_and_goes_through_its_life() {
             (&mistakes[0]["path"], &mistakes[0]["help"]),
             (&json!("root.tool"), &json!("did you mean `write`?"))
         );
+        assert_eq!(site.get("/definitions?diagnostics=true").await["items"][0]["diagnostics"], mistakes);
+        assert_eq!(site.get("/definitions").await["items"][0]["diagnostics"], NOTHING);
         assert_eq!(site.expect(422, "POST", &path("/publish"), seen(&draft)).await["diagnostics"], mistakes);
         assert_eq!(site.refusal("POST", &path("/disable"), NOTHING).await, "409 not_published");
 

@@ -150,6 +150,8 @@ async fn a_run_shows_its_tree_its_conversation_and_its_frozen_definition() {
         );
         let light = site.get(&format!("/runs/{root}/spans?payloads=false")).await;
         assert_eq!(each(&light["spans"], "output"), json!([null, null, null, null, null]));
+        let one = site.get(&format!("/runs/{root}/spans?span_id={}", id(&tree["spans"][3]))).await;
+        assert_eq!(one["spans"], json!([tree["spans"][3]]));
 
         let said = site.get(&format!("/runs/{}/conversation", id(&tree["runs"][1]))).await;
         let expected = json!([
@@ -165,6 +167,48 @@ async fn a_run_shows_its_tree_its_conversation_and_its_frozen_definition() {
         assert_eq!(
             (&node["agent"], &frozen["children"][0]["name"]),
             (&frozen["children"][0]["definition_id"], &json!("helper"))
+        );
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn each_node_says_how_it_stands() {
+    in_memory(async |w, site| {
+        w.set_policy(rule("send", "deny")).await;
+        let review = gate("review", 3 * HOUR).with("on_reject", end("declined"));
+        let choice =
+            branch("choice", test("input.n", "eq", 1), seq("other", [step("inner", "write")]), review);
+        let steps = [
+            step("denied", "send").tolerant(),
+            await_reply("reply", json!(1), HOUR),
+            choice,
+            step("last", "write"),
+        ];
+        let run = w.play([main(steps)]).await.id;
+        let states = async |ids: &[&str]| {
+            w.settle().await;
+            let nodes = &site.get(&format!("/runs/{run}/spans")).await["nodes"];
+            Vec::from_iter(ids.iter().map(|&id| nodes[id].as_str().unwrap())).join(" ")
+        };
+        assert_eq!(states(&["denied", "reply", "choice", "inner"]).await, "failed waiting pending pending");
+
+        w.pass(2 * HOUR).await;
+        assert_eq!(states(&["reply", "choice", "other", "inner"]).await, "timed_out waiting skipped skipped");
+        assert_eq!(states(&["review", "declined", "last"]).await, "waiting pending pending");
+
+        site.post(&format!("/runs/{run}/cancel"), NOTHING).await;
+        assert_eq!(states(&["review", "declined", "last"]).await, "stopped skipped skipped");
+
+        let rerun = site.expect(201, "POST", &format!("/runs/{run}/rerun"), NOTHING).await;
+        w.settle().await;
+        site.post(&format!("/approvals/{}/approve", id(&site.get("/approvals").await["items"][0])), NOTHING)
+            .await;
+        w.settle().await;
+        let nodes = &site.get(&format!("/runs/{}/spans", id(&rerun))).await["nodes"];
+        assert_eq!(
+            [&nodes["review"], &nodes["declined"], &nodes["last"]],
+            ["succeeded", "skipped", "succeeded"]
         );
     })
     .await;

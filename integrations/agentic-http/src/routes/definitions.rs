@@ -84,6 +84,9 @@ struct Which {
     origin: Option<Origin>,
     #[schemars(with = "Option<OneOf<DefinitionState>>")]
     state: Option<DefinitionState>,
+    /// Give each the mistakes in its draft.
+    #[serde(default)]
+    diagnostics: bool,
     #[schemars(pattern("^[0-9]{1,18}_[0-9a-f]{32}$"))]
     cursor: Option<String>,
     limit: Limit,
@@ -91,7 +94,7 @@ struct Which {
 
 async fn list_definitions(call: Call, Query(which): Query<Which>) -> Answer<List<Shown>> {
     call.require(Scope::DEFINITION_READ)?;
-    let Which { kind, origin, state, cursor, limit } = which;
+    let Which { kind, origin, state, diagnostics, cursor, limit } = which;
     let read = |cursor: String| {
         let (micros, id) = cursor.split_once('_')?;
         Some((Timestamp::from_micros(micros.parse().ok()?), id.parse().ok()?))
@@ -101,15 +104,22 @@ async fn list_definitions(call: Call, Query(which): Query<Which>) -> Answer<List
     let query = ListQuery { kind, origin, state, after };
     let Page { items, next } = call.definitions().list(&call.actor, &query, page_size(limit)).await?;
     let next = next.map(|(at, id)| format!("{}_{}", at.micros(), id.0.simple()));
-    Ok(Page { items: items.into_iter().map(Shown::from).collect(), next }.into())
+    let mut shown = Vec::new();
+    for definition in items {
+        shown.push(if diagnostics { diagnosed(&call, definition).await? } else { definition.into() });
+    }
+    Ok(Page { items: shown, next }.into())
+}
+
+async fn diagnosed(call: &Call, definition: Definition) -> Answer<Shown> {
+    // A template's draft is not the organization's to prove.
+    let diagnostics = call.definitions().validate_draft(&call.actor, definition.id).await?.ok();
+    Ok(Shown { diagnostics, ..definition.into() })
 }
 
 async fn get_definition(call: Call, id: DefinitionId) -> Answer<Shown> {
     call.require(Scope::DEFINITION_READ)?;
-    let definition = call.definitions().get(&call.actor, id).await?.ok_or(Refusal::NotFound)?;
-    // A template's draft is not the organization's to prove.
-    let diagnostics = call.definitions().validate_draft(&call.actor, id).await?.ok();
-    Ok(Shown { diagnostics, ..definition.into() })
+    diagnosed(&call, call.definitions().get(&call.actor, id).await?.ok_or(Refusal::NotFound)?).await
 }
 
 #[derive(Deserialize, JsonSchema)]

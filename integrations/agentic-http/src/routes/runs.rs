@@ -1,8 +1,10 @@
 //! Listing runs, looking into one, and cancelling it.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use agentic_runtime::conversation::Message;
 use agentic_runtime::core::snapshot::Snapshot;
-use agentic_runtime::{Explanation, Run, RunFilter, RunId, RunSummary, Span, Status, Timestamp};
+use agentic_runtime::{Explanation, NodeState, Run, RunFilter, RunId, RunSummary, Span, Status, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -81,6 +83,9 @@ async fn list_runs(call: Call, Query(which): Query<Which>) -> Answer<List<RunSum
 struct Detail {
     /// With false, each span's `input` and `output` are null.
     payloads: Option<bool>,
+    /// Leave out every span but this one.
+    #[schemars(with = "Option<Id>")]
+    span_id: Option<Uuid>,
 }
 
 /// A run, and everything below it.
@@ -92,6 +97,9 @@ struct Tree {
     /// Each comes after its parent.
     #[schemars(with = "Vec<shapes::Span>")]
     spans: Vec<Span>,
+    /// How each node of the run's own workflow stands, by its id.
+    #[schemars(with = "BTreeMap<String, OneOf<NodeState>>")]
+    nodes: BTreeMap<Arc<str>, NodeState>,
     #[schemars(with = "shapes::Explanation")]
     explanation: Explanation,
     /// The run that it continues.
@@ -103,10 +111,17 @@ async fn get_spans(call: Call, (id, Query(detail)): (RunId, Query<Detail>)) -> A
     let tree = call.follow(&call.actor, id).await??;
     let (mut runs, mut spans) = (Vec::from_iter(tree.runs().map(Run::summary)), tree.spans());
     runs.sort_by_key(|run| run.id);
+    spans.retain(|span| detail.span_id.is_none_or(|id| id == span.id));
     if detail.payloads == Some(false) {
         spans.iter_mut().for_each(|span| (span.input, span.output) = (None, None));
     }
-    Ok(Tree { runs, spans, explanation: tree.explain().await?, rerun_of: tree.rerun_of() })
+    Ok(Tree {
+        runs,
+        spans,
+        nodes: tree.nodes(),
+        explanation: tree.explain().await?,
+        rerun_of: tree.rerun_of(),
+    })
 }
 
 async fn get_conversation(call: Call, id: RunId) -> Answer<List<Message>> {
