@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use agentic_http::{Api, PREFIX, Tokens};
 use agentic_runtime::Runtime;
-use axum::Router;
+use axum::{Router, response::Redirect, routing::get};
 use serde_json::json;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -15,10 +15,14 @@ use crate::project::{Project, backend};
 use crate::signals::Signals;
 use crate::view;
 
-/// Everything that is served. Static files belong here, beside the probes and outside the API's prefix.
+/// Everything that is served.
 fn app(runtime: Runtime, tokens: Tokens, stopping: CancellationToken) -> Router {
     let api = Api::new(runtime.clone(), move |head| tokens.clone().authenticate(head)).until(stopping);
-    agentic_http::probes(runtime).nest(PREFIX, api.router())
+    let home = get(async || Redirect::temporary("explorer/"));
+    agentic_http::probes(runtime)
+        .route("/", home)
+        .merge(agentic_http::explorer(PREFIX))
+        .nest(PREFIX, api.router())
 }
 
 pub async fn serve(options: &Options, address: SocketAddr) -> Outcome {
@@ -35,6 +39,7 @@ pub async fn serve(options: &Options, address: SocketAddr) -> Outcome {
     let app = app(runtime, Tokens::new(store), stopping.clone());
     let server = tokio::spawn(agentic_http::serve(listener, app, stopping.clone()));
     view::note(format!("Serving http://{address}{PREFIX}"));
+    view::note(format!("The explorer is at http://{address}/explorer/"));
     view::note("Get a token with `agentic token create`. Stop with Ctrl-C.");
     if !address.ip().is_loopback() {
         view::note("This is plain HTTP: put a proxy with TLS in front of it.");

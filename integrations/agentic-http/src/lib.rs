@@ -16,6 +16,7 @@
 //! ```
 
 mod call;
+mod explorer;
 mod input;
 mod output;
 mod problem;
@@ -35,6 +36,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
+pub use explorer::explorer;
 pub use problem::Problem;
 pub use server::{probes, serve};
 pub use tokens::Tokens;

@@ -1,6 +1,7 @@
 //! The HTTP API.
 
 mod definitions;
+mod explorer;
 mod guards;
 mod runs;
 mod site;
