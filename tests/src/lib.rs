@@ -152,6 +152,7 @@ impl Database {
 #[doc = include_str!("../../docs/data.md")]
 #[doc = include_str!("../../docs/definitions.md")]
 #[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../../docs/explorer.md")]
 #[doc = include_str!("../../docs/http.md")]
 #[doc = include_str!("../../docs/live-events.md")]
 #[doc = include_str!("../../docs/operations.md")]
