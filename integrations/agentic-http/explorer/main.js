@@ -46,7 +46,7 @@ function open(caller) {
     const page = (Object.hasOwn(PAGES, name) && PAGES[name]) || missingPage;
     page({ root, id: ID.exec(path)?.[0] ?? "", query: new URLSearchParams(query), signal: leave.signal });
     // A filter that changed the address keeps the focus.
-    const first = root.querySelector(key ? `[data-key="${CSS.escape(key)}"]` : "[autofocus]");
+    const first = root.querySelector(key ? `[data-key="${CSS.escape(key)}"]` : "[data-first]");
     (first instanceof HTMLElement ? first : main).focus();
   }
   addEventListener("hashchange", route);

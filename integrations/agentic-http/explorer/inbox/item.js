@@ -121,7 +121,7 @@ export function itemView(id, signal) {
   addEventListener("changed", reread, { signal });
   return h(
     "section",
-    { class: "card item", "aria-label": "Item", tabindex: -1, autofocus: true },
+    { class: "card item", "aria-label": "Item", tabindex: -1, "data-first": true },
     trouble.element,
     about,
     exact,
