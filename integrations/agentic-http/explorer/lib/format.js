@@ -54,7 +54,7 @@ export const day = (date) => DAY.format(new Date(date));
 export const shortId = (id) => id.slice(-8);
 
 /** @param {Identity} identity */
-export const who = ({ kind, id }) => `${kind} ${/^[0-9a-f-]{36}$/.test(id) ? shortId(id) : id}`;
+export const who = ({ kind, id }) => `${kind} ${id.replace(/[0-9a-f]{8}-[0-9a-f-]{27}$/, shortId)}`;
 
 /** `timed_out` as `Timed out`. @param {string} word */
 export const spoken = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
