@@ -85,9 +85,10 @@ impl Slot {
 
     /// Puts the run under a new lease.
     pub(super) fn lease(&mut self, lease: Lease, now: Timestamp) -> Leased {
+        let taken_over = self.leased_until.is_some() && self.takeovers > 0;
         let last_token = self.lease_token.replace(lease.token);
         (self.leased_until, self.due_at) = (Some(now + lease.duration), None);
-        Leased { slot: self.clone(), last_token }
+        Leased { slot: self.clone(), last_token, taken_over }
     }
 
     /// Whether the run has yet to end.

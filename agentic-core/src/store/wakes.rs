@@ -21,6 +21,8 @@ pub struct Leased {
     pub slot: Slot,
     /// The token of its last holder, whose knowledge of the journal is therefore still whole.
     pub last_token: Option<LeaseToken>,
+    /// Whether that holder's lease had expired.
+    pub taken_over: bool,
 }
 
 /// The runs to which a write gave something to do. All of it is stored, so acting on it only saves time.

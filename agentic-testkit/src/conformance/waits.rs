@@ -140,7 +140,7 @@ pub async fn an_offer_takes_the_parked_runs_that_its_write_wakes(it: Fixture) {
 
     let Wakes { messages, leased, nudged, due } = emit("a", 1).await;
     assert_eq!((messages.len(), nudged, due), (3, vec![(held, LeaseToken(held.id.0))], true));
-    let [Leased { slot, last_token }] = &leased[..] else { panic!("it had room for one") };
+    let [Leased { slot, last_token, .. }] = &leased[..] else { panic!("it had room for one") };
     assert_eq!(
         (slot.key, slot.lease_token, *last_token),
         (first, Some(offer.lease.token), Some(LeaseToken(first.id.0)))

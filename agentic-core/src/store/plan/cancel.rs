@@ -15,6 +15,15 @@ pub async fn cancel(
     key: RunKey,
     cancellation: &Cancellation,
 ) -> Result<Option<Run>, StoreError> {
+    Ok(cancel_if_live(store, key, cancellation).await?.map(|(run, _)| run))
+}
+
+/// The same, and it also answers whether this call is what ended the run.
+pub async fn cancel_if_live(
+    store: &(impl RunStore + ?Sized),
+    key: RunKey,
+    cancellation: &Cancellation,
+) -> Result<Option<(Run, bool)>, StoreError> {
     let mut session = store.begin().await?;
     let Some(run) = session.run(key).await? else { return Ok(None) };
     // Whatever adds a child holds the tree's lock too, so none is born unseen.
@@ -32,7 +41,7 @@ pub async fn cancel(
     }
     ledger.save(None).await?;
     session.commit().await?;
-    Ok(Some(slot.overlay(run)))
+    Ok(Some((slot.overlay(run), cancelled)))
 }
 
 pub(super) async fn live_descendants(

@@ -16,7 +16,7 @@ mod purge;
 mod start;
 mod throttle;
 
-pub use cancel::cancel;
+pub use cancel::{cancel, cancel_if_live};
 pub use chores::take_chores;
 pub use claim::{Claim, Claims, claim, claim_except};
 pub use commit::write;
