@@ -6,14 +6,14 @@ mod commands;
 mod outcome;
 mod project;
 mod signals;
+mod telemetry;
 mod view;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use tracing_subscriber::{filter::Targets, prelude::*};
 
-use arguments::Arguments;
+use arguments::{Arguments, Command};
 
 #[tokio::main]
 async fn main() -> ExitCode {
@@ -24,11 +24,14 @@ async fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    // Other crates' warnings can quote a URL with a key in it.
-    let warnings = Targets::new().with_target("agentic", tracing::Level::WARN);
-    let log = tracing_subscriber::fmt::layer().without_time().with_target(false).with_writer(std::io::stderr);
-    tracing_subscriber::registry().with(log).with(warnings).init();
-    let exit =
-        commands::dispatch(&options, command).await.unwrap_or_else(|failure| failure.report(options.json));
+    let traces = telemetry::log_and_trace();
+    let outcome = async {
+        if matches!(command, Command::Serve { .. } | Command::Work { .. }) {
+            telemetry::serve_metrics().await?;
+        }
+        commands::dispatch(&options, command).await
+    };
+    let exit = outcome.await.unwrap_or_else(|failure| failure.report(options.json));
+    traces.flush().await;
     ExitCode::from(exit as u8)
 }

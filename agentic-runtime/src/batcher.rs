@@ -166,6 +166,7 @@ impl Shared {
                 Ok(mut receipts) => {
                     self.wake(std::mem::take(&mut receipts.wakes), spare);
                     self.live.committed(&flight.batch.commits);
+                    self.report_write(&flight.batch, &receipts);
                     flight.answer(receipts);
                 }
                 // It may have been written. Sent again, it answers as it did the first time.

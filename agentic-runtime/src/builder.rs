@@ -212,7 +212,8 @@ impl Builder {
         self
     }
 
-    /// The runtime, or the first thing that was wrong. It touches no store.
+    /// The runtime, or the first thing that was wrong. It touches no store. Its metrics go to the
+    /// recorder that is installed by now.
     pub fn build(mut self) -> Result<Runtime, BuildError> {
         let Settings { lease, poll_interval, slots, .. } = self.settings;
         let hour = Duration::from_secs(3600);
@@ -227,9 +228,11 @@ impl Builder {
         error.map_or(Ok(()), Err)?;
         let registry = Arc::new(registry);
         let definitions = Definitions::new(store.clone(), registry.clone(), new_id);
-        let (catalog, batcher, reader, throttles, bell, watchers, worker) = Default::default();
+        let (catalog, batcher, reader, throttles, bell, watchers, trace_readers, worker) = Default::default();
         let time = StoreTime::new(clock, lease / 2);
         Ok(Runtime(Arc::new(Shared {
+            meters: crate::telemetry::Meters::new(&registry),
+            trace_readers,
             store,
             registry,
             handlers,

@@ -45,6 +45,7 @@ mod reader;
 mod retention;
 mod runs;
 mod start;
+mod telemetry;
 mod throttles;
 mod time;
 mod tool;
@@ -83,6 +84,7 @@ pub use runs::{Access, AccessRefusal};
 pub use start::{
     RerunOutcome, RerunRefusal, RerunRequest, StartOutcome, StartRefusal, StartRequest, Started,
 };
+pub use telemetry::TRACE_TARGET;
 pub use tool::{Call, Tool, ToolError, tool};
 pub use worker::Worker;
 pub use {agentic_core as core, agentic_definitions as definitions};
@@ -107,6 +109,8 @@ struct Shared {
     bell: bell::Bell,
     watchers: watchers::Watchers,
     live: live::Hub,
+    meters: telemetry::Meters,
+    trace_readers: telemetry::Readers,
     /// The worker that takes this process's own starts at once.
     worker: parking_lot::Mutex<Weak<worker::Crew>>,
 }

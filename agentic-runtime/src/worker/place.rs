@@ -64,6 +64,7 @@ impl Crew {
         let mailbox = Arc::new(Mailbox { token, lane, nudge: Notify::new(), messages: Mutex::default() });
         self.held.lock().insert(run, mailbox.clone());
         self.shared.watchers.hold(run);
+        self.shared.meters.held.increment(1);
         Place {
             crew: self.clone(),
             run,
@@ -87,6 +88,7 @@ impl Drop for Place {
             entry.remove();
         }
         self.permit = None;
+        crew.shared.meters.held.decrement(1);
         crew.shared.watchers.release(self.run, self.ended.take());
         crew.note_free_slot();
         if crew.awaited.load(SeqCst) {
@@ -116,10 +118,12 @@ impl Place {
 
     /// Answers the receipt, and the store's time.
     pub(super) async fn commit(&mut self, commit: Box<Commit>) -> Result<(Recorded, Timestamp), Quit> {
-        let renewed_at = matches!(commit.hold, Hold::Renew(_)).then(Instant::now);
+        let sent_at = Instant::now();
+        let renewed_at = matches!(commit.hold, Hold::Renew(_)).then_some(sent_at);
         match self.unless_stopped(self.crew.shared.write_commit(commit)).await?? {
             (Receipt::Fenced, _) => Err(Quit::Fenced),
             (Receipt::Recorded(recorded), now) => {
+                self.crew.shared.meters.commit.record(sent_at.elapsed());
                 self.leased_at = renewed_at.filter(|_| recorded.decided).unwrap_or(self.leased_at);
                 Ok((recorded, now))
             }
