@@ -206,7 +206,9 @@ impl Shared {
         key: RunKey,
         cancellation: &Cancellation,
     ) -> Result<Option<Run>, StoreError> {
-        let run = plan::cancel(&*self.store, key, cancellation).await?;
+        let found = plan::cancel_if_live(&*self.store, key, cancellation).await?;
+        found.iter().filter(|(_, was_live)| *was_live).for_each(|(run, _)| self.report_if_over(run));
+        let run = found.map(|(run, _)| run);
         run.iter().for_each(|run| self.live.changed(run.root_run_id(), run.id));
         self.watchers.release(key, None);
         self.ring();

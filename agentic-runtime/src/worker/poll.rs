@@ -88,6 +88,7 @@ impl Crew {
             total += claimed.unwrap_or(0);
             let backlog = async { shared.store.read().await?.backlog(self.tree).await };
             let backlog = within_silence(shared.time.observe(backlog, |it| it.now)).await?;
+            shared.meters.saw(&backlog);
             for run in &backlog.nudged {
                 self.held.lock().get(run).into_iter().for_each(|mailbox| mailbox.nudge.notify_one());
             }

@@ -34,6 +34,7 @@ pub(super) struct Unfolded(String, Option<Box<Run>>);
 
 impl Place {
     pub(super) fn resume(self, leased: Leased) {
+        self.crew.shared.meters.takeovers.increment(leased.taken_over.into());
         let drivers = self.crew.drivers.clone();
         drivers.spawn(Box::pin(async move {
             let run = self.run.id;
