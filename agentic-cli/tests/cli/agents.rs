@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::examples::copy_of;
 use crate::project::*;
 
-const KEY: &str = "sk-a-secret-of-the-test";
+pub const KEY: &str = "sk-a-secret-of-the-test";
 const RUN: &str = "-C examples/support run support --input examples/support/complaint.json";
 
 fn chunk(delta: Value, finish_reason: Option<&str>) -> String {
@@ -49,7 +49,7 @@ fn serve(listener: TcpListener, gate: Receiver<()>) {
     }
 }
 
-fn support(edit: impl Fn(String) -> String) -> (Project, Sender<()>) {
+pub fn support(edit: impl Fn(String) -> String) -> (Project, Sender<()>) {
     let (p, listener) = (copy_of("examples/support"), TcpListener::bind("127.0.0.1:0").unwrap());
     let config = p.lines("examples/support/agentic.yaml").join("\n").replace("# api_key_env", "api_key_env");
     let address = listener.local_addr().unwrap().to_string();

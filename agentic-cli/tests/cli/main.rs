@@ -12,5 +12,6 @@ mod mistakes;
 mod newcomers;
 mod operations;
 mod serve;
+mod telemetry;
 mod tools;
 mod upkeep;
