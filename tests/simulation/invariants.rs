@@ -123,8 +123,10 @@ impl Moment<'_> {
             other.run_id == wait.run_id
                 && other.closed.as_ref().is_some_and(|it| it.verdict == Verdict::Event(event.id.clone()))
         };
+        let run = self.run(wait.run_id);
         self.matches(wait, event)
-            && (self.run(wait.run_id).slot.created_at..wait.expires_at).contains(&event.at)
+            && (run.slot.created_at..wait.expires_at).contains(&event.at)
+            && self.record.events[run.events_before..].iter().any(|(it, _)| it == event)
             && !self.record.waits.values().any(took_it)
     }
 }

@@ -92,6 +92,8 @@ pub struct Stored {
     /// The process that leased it last.
     pub holder: usize,
     pub most_takeovers: u32,
+    /// How many events were stored before it. The last of them may have its very time.
+    pub events_before: usize,
     pub positions: Vec<u32>,
     pub facts: Vec<Fact>,
     pub messages: Vec<Message>,
@@ -155,6 +157,7 @@ impl Record {
                 slot,
                 holder: process,
                 most_takeovers,
+                events_before: self.events.len(),
                 positions,
                 facts,
                 messages,
