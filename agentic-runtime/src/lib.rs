@@ -86,7 +86,7 @@ pub use start::{
 };
 pub use telemetry::TRACE_TARGET;
 pub use tool::{Call, Tool, ToolError, tool};
-pub use worker::Worker;
+pub use worker::{Dispatch, Next, Ticket, Worker};
 pub use {agentic_core as core, agentic_definitions as definitions};
 
 /// The one way to start, read and control runs. Its clones share everything.

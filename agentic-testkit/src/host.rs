@@ -6,9 +6,9 @@ use agentic_core::Clock;
 use agentic_runtime::definitions::Applied;
 use agentic_runtime::{
     Actor, Builder, Document, NewEvent, OrganizationId, Run, RunId, Runtime, Store, Verdict, Wait, WaitId,
-    Worker,
 };
 use agentic_store_memory::MemoryStore;
+use futures_util::future::{BoxFuture, FutureExt};
 use serde_json::Value;
 use uuid::Uuid;
 
@@ -26,7 +26,7 @@ pub struct TestHost {
     pub clock: ManualClock,
     /// The store.
     pub store: Arc<dyn Store>,
-    worker: Worker,
+    settle: Arc<dyn Fn() -> BoxFuture<'static, ()> + Send + Sync>,
 }
 
 impl TestHost {
@@ -41,7 +41,21 @@ impl TestHost {
         let runtime =
             register(Builder::new(store.clone()).clock(clock.clone())).build().expect("the runtime builds");
         let admin = Actor::user(OrganizationId::from_name("test"), "admin").with_scopes(["*"]);
-        Self { worker: runtime.worker(), runtime, admin, clock, store }
+        let worker = runtime.worker();
+        let settle = Arc::new(move || {
+            let worker = worker.clone();
+            async move { worker.advance_due().await.expect("the store answers") }.boxed()
+        });
+        Self { settle, runtime, admin, clock, store }
+    }
+
+    /// The same host, which [settles](Self::settle) in this way instead of with the built-in worker.
+    #[must_use]
+    pub fn settling_by<F>(self, settle: impl Fn() -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        Self { settle: Arc::new(move || settle().boxed()), ..self }
     }
 
     /// Publishes definitions.
@@ -86,7 +100,7 @@ impl TestHost {
 
     /// Advances every run as far as it can go without the clock moving.
     pub async fn settle(&self) {
-        self.worker.advance_due().await.expect("the store answers");
+        (self.settle)().await;
     }
 
     /// Moves the clock on, stopping to settle at each timer on the way.

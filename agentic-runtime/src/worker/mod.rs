@@ -2,9 +2,11 @@
 
 mod attempt;
 mod chores;
+mod dispatch;
 mod driver;
 mod idle;
 mod newborn;
+mod outbox;
 mod parked;
 mod place;
 mod poll;
@@ -25,6 +27,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+pub use dispatch::{Dispatch, Next, Ticket};
 pub(crate) use spare::Spare;
 
 use crate::{Runtime, Shared};
@@ -37,6 +40,8 @@ pub(crate) struct Crew {
     shared: Arc<Shared>,
     /// The only tree that it works on.
     tree: Option<RunKey>,
+    /// Whether it takes only the runs that a scheduler names.
+    dispatched: bool,
     slots: Arc<Semaphore>,
     /// More slots, for lanes that hold few runs while other lanes hold all the rest.
     overflow: Arc<Semaphore>,
@@ -60,7 +65,10 @@ impl Runtime {
     /// Starts a worker in the background. It runs until [`Worker::shutdown`], and takes this
     /// process's own starts, and the runs that it wakes, in the very write that makes them due.
     pub fn spawn_worker(&self) -> Worker {
-        let worker = self.worker();
+        self.spawn(self.worker())
+    }
+
+    fn spawn(&self, worker: Worker) -> Worker {
         *self.0.worker.lock() = Arc::downgrade(&worker.0);
         worker.0.drivers.spawn(worker.0.clone().work(None));
         if let Some(retention) = self.0.settings.retention {
@@ -72,20 +80,21 @@ impl Runtime {
 
     /// A worker that does nothing until it is told to.
     pub fn worker(&self) -> Worker {
-        self.new_worker(None)
+        self.new_worker(None, false)
     }
 
     /// The same, but it touches only the tree with this root.
     pub fn worker_for(&self, root: RunKey) -> Worker {
-        self.new_worker(Some(root))
+        self.new_worker(Some(root), false)
     }
 
-    fn new_worker(&self, tree: Option<RunKey>) -> Worker {
+    fn new_worker(&self, tree: Option<RunKey>, dispatched: bool) -> Worker {
         let (slots, suspect) = (Arc::new(Semaphore::new(self.0.settings.slots)), Arc::new(Semaphore::new(1)));
         let (held, parked, behind, awaited, lacks, last_turn, drivers, stopping) = Default::default();
         Worker(Arc::new(Crew {
             shared: self.0.clone(),
             tree,
+            dispatched,
             slots,
             overflow: Arc::new(Semaphore::new(self.0.settings.slots / 8)),
             suspect,

@@ -11,10 +11,17 @@ use agentic_core::store::{Backlog, LaneKey, StoreError};
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Crew, Spare};
+use super::{Crew, Spare, Ticket};
 use crate::time::{back_off, within_silence};
 
 const CLAIM_AT_ONCE: usize = 128;
+
+/// Which runs a claim is for.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted<'a> {
+    AnyOutside(&'a [LaneKey]),
+    Only(Ticket),
+}
 
 impl Crew {
     /// Works until it is stopped or, given a horizon, idle.
@@ -74,7 +81,7 @@ impl Crew {
         }
     }
 
-    fn is_busy(&self) -> bool {
+    pub(super) fn is_busy(&self) -> bool {
         let slots = self.shared.settings.slots;
         self.slots.available_permits() + self.overflow.available_permits() < slots + slots / 8
     }
@@ -120,23 +127,26 @@ impl Crew {
         {
             time.note_outage();
         }
-        if self.stopping.is_cancelled() {
+        if self.dispatched || self.stopping.is_cancelled() {
             return Ok(Some(0));
         }
         let Some(mut spare) = self.spare(&self.slots, CLAIM_AT_ONCE) else {
             let Some(spare) = self.spare(&self.overflow, CLAIM_AT_ONCE) else { return Ok(None) };
-            return Ok(
-                Some(self.send(spare, None, false, &self.crowded_lanes()).await?).filter(|&count| count > 0)
-            );
+            let count = self.send(spare, None, false, Wanted::AnyOutside(&self.crowded_lanes())).await?;
+            return Ok(Some(count).filter(|&count| count > 0));
         };
         spare.suspect = self.suspect.clone().try_acquire_owned().ok();
-        // After an outage every lease looks expired. Their holders get one period to renew them.
-        let take_over = time.last_outage().is_none_or(|it| it.elapsed() > lease).then(|| time.now());
-        self.send(spare, take_over, false, &[]).await.map(Some)
+        self.send(spare, self.take_over(), false, Wanted::AnyOutside(&[])).await.map(Some)
+    }
+
+    /// After an outage every lease looks expired. Their holders get one period to renew them.
+    pub(super) fn take_over(&self) -> Option<Timestamp> {
+        let (time, lease) = (&self.shared.time, self.shared.settings.lease);
+        time.last_outage().is_none_or(|it| it.elapsed() > lease).then(|| time.now())
     }
 
     /// The lanes that hold as many runs here as the overflow has slots.
-    fn crowded_lanes(&self) -> Vec<LaneKey> {
+    pub(super) fn crowded_lanes(&self) -> Vec<LaneKey> {
         let mut counts = HashMap::<_, usize>::new();
         for (run, mailbox) in self.held.lock().iter() {
             *counts.entry(LaneKey { lane: mailbox.lane, organization_id: run.organization }).or_default() +=
@@ -153,16 +163,16 @@ impl Crew {
     pub(super) async fn reclaim(self: Arc<Self>, spare: Spare) {
         // The write may still be under way.
         back_off(1).await;
-        let _ = self.send(spare, None, true, &[]).await;
+        let _ = self.send(spare, None, true, Wanted::AnyOutside(&[])).await;
     }
 
     /// A claim whose answer is lost may have leased runs, so it is sent again while that lease could last.
-    async fn send(
+    pub(super) async fn send(
         &self,
         spare: Spare,
         take_over: Option<Timestamp>,
         resent: bool,
-        crowded: &[LaneKey],
+        wanted: Wanted<'_>,
     ) -> Result<usize, StoreError> {
         let (shared, first_sent, mut failures) = (&self.shared, Instant::now(), 0);
         let (offer, suspect, after) = (spare.offer(), spare.suspect.is_some(), self.last_turn.lock().1);
@@ -176,11 +186,13 @@ impl Crew {
             resent,
         };
         let Claims { runs, served, .. } = loop {
-            match within_silence(
-                shared.time.observe(plan::claim_except(&*shared.store, &claim, crowded), |it| it.now),
-            )
-            .await
-            {
+            let request = async {
+                match wanted {
+                    Wanted::AnyOutside(crowded) => plan::claim_except(&*shared.store, &claim, crowded).await,
+                    Wanted::Only(it) => plan::claim_run(&*shared.store, &claim, (it.run, it.lane)).await,
+                }
+            };
+            match within_silence(shared.time.observe(request, |it| it.now)).await {
                 Err(StoreError::Unavailable(_))
                     if first_sent.elapsed() < claim.lease.duration && !self.stopping.is_cancelled() =>
                 {

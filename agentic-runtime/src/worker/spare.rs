@@ -28,18 +28,16 @@ impl Crew {
     pub(super) fn spare(self: &Arc<Self>, slots: &Arc<Semaphore>, most: usize) -> Option<Spare> {
         let permits =
             Vec::from_iter(std::iter::from_fn(|| slots.clone().try_acquire_owned().ok()).take(most));
-        (!permits.is_empty()).then(|| {
-            let lease =
-                Lease { token: LeaseToken((self.shared.new_id)()), duration: self.shared.settings.lease };
-            Spare {
-                crew: self.clone(),
-                lease,
-                asked_at: Instant::now(),
-                permits,
-                suspect: None,
-                offered: false,
-            }
-        })
+        (!permits.is_empty()).then(|| self.spare_of(permits))
+    }
+
+    pub(super) fn spare_of(self: &Arc<Self>, permits: Vec<OwnedSemaphorePermit>) -> Spare {
+        let lease = self.new_lease();
+        Spare { crew: self.clone(), lease, asked_at: Instant::now(), permits, suspect: None, offered: false }
+    }
+
+    pub(super) fn new_lease(&self) -> Lease {
+        Lease { token: LeaseToken((self.shared.new_id)()), duration: self.shared.settings.lease }
     }
 }
 
@@ -115,7 +113,7 @@ impl Shared {
 impl Crew {
     /// Whether it may take a run that no claim has given it.
     pub(super) fn takes_more(&self) -> bool {
-        !self.behind.load(SeqCst) && !self.stopping.is_cancelled()
+        !self.dispatched && !self.behind.load(SeqCst) && !self.stopping.is_cancelled()
     }
 
     pub(super) fn note_free_slot(&self) {

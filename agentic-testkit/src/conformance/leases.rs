@@ -93,6 +93,36 @@ pub async fn claims_rotate_over_lanes_and_keep_their_limits(it: Fixture) {
     assert_eq!(it.claim(it.request(9)).await.len(), 4);
 }
 
+/// A scheduler is told what a claim would take, and then claims each run by name.
+pub async fn a_claim_of_one_run_keeps_every_rule_of_a_claim(it: Fixture) {
+    it.set_policy(json!({"lane_limits": {"batch": 1}})).await;
+    let (first, second) = (it.queued(), it.queued());
+    it.start(&first).await;
+    it.start(&second).await;
+    let (first, second) = (first.run.key(), second.run.key());
+    let claimable = async || plan::claimable(&*it.store, &it.request(9)).await.unwrap().0.len();
+    let takeovers = async |claim, run, lane| {
+        plan::claim_run(&*it.store, &claim, (run, lane)).await.unwrap().runs.pop().map(|it| it.slot.takeovers)
+    };
+    assert_eq!((claimable().await, claimable().await), (1, 1));
+
+    let claim = it.request(1);
+    assert_eq!(takeovers(claim, first, Lane::Batch).await, Some(0));
+    assert_eq!(takeovers(Claim { resent: true, ..claim }, first, Lane::Batch).await, Some(0));
+    for (run, lane) in [(first, Lane::Batch), (second, Lane::Batch), (second, Lane::Interactive)] {
+        assert_eq!(takeovers(it.request(1), run, lane).await, None);
+    }
+    assert_eq!(claimable().await, 0);
+
+    it.clock.advance(LEASE);
+    assert_eq!(claimable().await, 1);
+    assert_eq!(takeovers(Claim { take_over: None, ..it.request(1) }, first, Lane::Batch).await, None);
+    assert_eq!(takeovers(it.request(1), first, Lane::Batch).await, Some(1));
+    it.clock.advance(LEASE);
+    assert_eq!(takeovers(Claim { suspect: false, ..it.request(1) }, first, Lane::Batch).await, None);
+    assert_eq!(takeovers(it.request(1), first, Lane::Batch).await, Some(2));
+}
+
 /// A run taken over twice may be what kills workers.
 pub async fn one_suspect_is_claimed_at_a_time(it: Fixture) {
     join_all((0..3).map(|_| it.held())).await;

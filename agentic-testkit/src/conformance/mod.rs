@@ -56,6 +56,7 @@ macro_rules! store_conformance {
             a_claim_sent_again_answers_as_before
             concurrent_claims_share_no_run
             claims_rotate_over_lanes_and_keep_their_limits
+            a_claim_of_one_run_keeps_every_rule_of_a_claim
             one_suspect_is_claimed_at_a_time
             a_run_cancelled_as_it_is_handed_back_comes_round_once_more
             the_backlog_says_what_is_left

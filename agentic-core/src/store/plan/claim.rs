@@ -59,18 +59,71 @@ pub async fn claim_except(
         Vec::new()
     };
     if slots.is_empty() {
-        let quotas = quotas(&mut *session, claim, crowded, now, &mut served).await?;
-        slots = expired(&mut *session, claim, now).await?;
-        if !quotas.is_empty() {
-            let due = session.lock_slots(SlotFilter::Due { now, quotas: &quotas, tree: claim.tree }).await?;
-            slots.extend(in_turns(due, &quotas));
-        }
-        if slots.len() >= claim.limit {
-            slots.truncate(claim.limit);
-            served = slots.last().map(Slot::lane_key);
-        }
+        slots = choose(&mut *session, claim, crowded, now, &mut served).await?;
     }
-    let runs = slots.iter_mut().map(|slot| slot.lease(claim.lease, now)).collect();
+    grant(&mut *session, slots, claim.lease, served, now).await
+}
+
+/// The runs that a claim would take, and the next [`Claim::after`]. It leases none.
+pub async fn claimable(
+    store: &(impl RunStore + ?Sized),
+    claim: &Claim,
+) -> Result<(Vec<Slot>, Option<LaneKey>), StoreError> {
+    let mut session = store.begin().await?;
+    let (now, mut served) = (session.now().await?, claim.after);
+    Ok((choose(&mut *session, claim, &[], now, &mut served).await?, served))
+}
+
+/// Leases one run of this lane, if a claim could take it now.
+pub async fn claim_run(
+    store: &(impl RunStore + ?Sized),
+    claim: &Claim,
+    (run, lane): (RunKey, Lane),
+) -> Result<Claims, StoreError> {
+    let mut session = store.begin().await?;
+    let lanes = vec![LaneKey { lane, organization_id: run.organization }];
+    let room = !rooms(&mut *session, lanes, 1).await?.is_empty();
+    let mut slots = session.lock_slots(SlotFilter::Keys(&[run])).await?;
+    let now = session.now().await?;
+    slots.retain(|slot| slot.lane == lane);
+    let Some(slot) = slots.first() else { return Ok(Claims { runs: Vec::new(), served: claim.after, now }) };
+    let slots = match slot.leased_until {
+        None if room && slot.due_at.is_some_and(|due| due <= now) => slots,
+        Some(_) if slot.lease_token == Some(claim.lease.token) => slots,
+        Some(until) if Some(until) <= expired_by(claim, now) => taken_over(slots, claim),
+        _ => Vec::new(),
+    };
+    grant(&mut *session, slots, claim.lease, claim.after, now).await
+}
+
+async fn choose(
+    session: &mut dyn Session,
+    claim: &Claim,
+    crowded: &[LaneKey],
+    now: Timestamp,
+    served: &mut Option<LaneKey>,
+) -> Result<Vec<Slot>, StoreError> {
+    let quotas = quotas(session, claim, crowded, now, served).await?;
+    let mut slots = expired(session, claim, now).await?;
+    if !quotas.is_empty() {
+        let due = session.lock_slots(SlotFilter::Due { now, quotas: &quotas, tree: claim.tree }).await?;
+        slots.extend(in_turns(due, &quotas));
+    }
+    if slots.len() >= claim.limit {
+        slots.truncate(claim.limit);
+        *served = slots.last().map(Slot::lane_key);
+    }
+    Ok(slots)
+}
+
+async fn grant(
+    session: &mut dyn Session,
+    mut slots: Vec<Slot>,
+    lease: Lease,
+    served: Option<LaneKey>,
+    now: Timestamp,
+) -> Result<Claims, StoreError> {
+    let runs = slots.iter_mut().map(|slot| slot.lease(lease, now)).collect();
     session.save(&Writes { slots, ..Writes::default() }).await?;
     session.commit().await?;
     Ok(Claims { runs, served, now })
@@ -106,7 +159,17 @@ async fn quotas(
     if lanes.is_empty() {
         return Ok(Vec::new());
     }
+    let rooms = rooms(session, lanes, claim.limit).await?;
+    let share = claim.limit.div_ceil(rooms.len().max(1));
+    Ok(rooms.into_iter().map(|(lane, room)| (lane, room.min(share))).collect())
+}
 
+/// The lanes that can take more runs, and how many. It locks those that have a limit.
+async fn rooms(
+    session: &mut dyn Session,
+    lanes: Vec<LaneKey>,
+    unlimited: usize,
+) -> Result<Vec<(LaneKey, usize)>, StoreError> {
     let organizations: BTreeSet<_> = lanes.iter().map(|lane| lane.organization_id).collect();
     let tenants = session.tenants(&Vec::from_iter(organizations)).await?;
     let limit_of = |key: &LaneKey| tenants.get(&key.organization_id)?.lane_limits.of(key.lane);
@@ -115,28 +178,34 @@ async fn quotas(
         lanes.iter().filter(|lane| limit_of(lane).is_some()).map(|&lane| Lock::Lane(lane)).collect(),
     )
     .await?;
-    let mut quotas = Vec::new();
+    let mut rooms = Vec::new();
     for lane in lanes {
         // An expired lease keeps its place until it is taken over, since its holder may yet renew it.
         let room = match limit_of(&lane) {
             Some(limit) => limit.saturating_sub(session.leases(lane).await?) as usize,
-            None => claim.limit,
+            None => unlimited,
         };
-        quotas.extend((room > 0).then_some((lane, room)));
+        rooms.extend((room > 0).then_some((lane, room)));
     }
-    let share = claim.limit.div_ceil(quotas.len().max(1));
-    Ok(quotas.into_iter().map(|(lane, room)| (lane, room.min(share))).collect())
+    Ok(rooms)
+}
+
+fn expired_by(claim: &Claim, now: Timestamp) -> Option<Timestamp> {
+    claim.take_over.map(|asked| asked.min(now))
 }
 
 async fn expired(session: &mut dyn Session, claim: &Claim, now: Timestamp) -> Result<Vec<Slot>, StoreError> {
-    let Some(now) = claim.take_over.map(|asked| asked.min(now)) else { return Ok(Vec::new()) };
+    let Some(now) = expired_by(claim, now) else { return Ok(Vec::new()) };
+    let filter = SlotFilter::Expired { now, limit: claim.limit, tree: claim.tree };
+    Ok(taken_over(session.lock_slots(filter).await?, claim))
+}
+
+fn taken_over(expired: Vec<Slot>, claim: &Claim) -> Vec<Slot> {
     let mut room_for_a_suspect = claim.suspect;
-    let expired =
-        session.lock_slots(SlotFilter::Expired { now, limit: claim.limit, tree: claim.tree }).await?;
     let taken = expired.into_iter().map(|slot| Slot { takeovers: slot.takeovers + 1, ..slot });
-    Ok(taken
+    taken
         .filter(|slot| slot.takeovers < SUSPECT_TAKEOVERS || std::mem::take(&mut room_for_a_suspect))
-        .collect())
+        .collect()
 }
 
 /// The first run of each lane, then the second of each, and so on.
