@@ -72,6 +72,8 @@ pub enum Command {
         /// Stop once every live run waits for a person, an event, a timer over a minute away or a tool that this worker lacks
         #[arg(long)]
         until_idle: bool,
+        #[command(flatten)]
+        temporal: crate::temporal::Settings,
     },
     /// List runs, newest first
     Runs(Runs),

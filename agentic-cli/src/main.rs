@@ -7,6 +7,7 @@ mod outcome;
 mod project;
 mod signals;
 mod telemetry;
+mod temporal;
 mod view;
 
 use std::process::ExitCode;

@@ -20,17 +20,39 @@ use crate::{agents, tools};
 pub struct Bench {
     pub database: Database,
     pub pace: Pace,
+    /// What schedules the runs, in place of the built-in worker.
+    #[cfg(feature = "temporal")]
+    temporal: Option<agentic_temporal::Temporal>,
     workers: Mutex<Vec<Worker>>,
 }
 
 impl Bench {
     pub fn new(database: Database, pace: Pace) -> Self {
-        Self { database, pace, workers: Mutex::default() }
+        Self {
+            database,
+            pace,
+            #[cfg(feature = "temporal")]
+            temporal: None,
+            workers: Mutex::default(),
+        }
+    }
+
+    /// Has the Temporal at this address schedule the runs, on queues that nothing else uses.
+    #[cfg(feature = "temporal")]
+    pub fn under(self, address: Option<String>) -> Self {
+        let queue = format!("bench-{}", uuid::Uuid::now_v7());
+        Self { temporal: address.map(|it| agentic_temporal::Temporal::new(it).queue(queue)), ..self }
     }
 
     /// A host with a worker.
     pub async fn host(&self) -> Result<Arc<Host>> {
         let host = self.caller().await?;
+        #[cfg(feature = "temporal")]
+        if let Some(temporal) = &self.temporal {
+            temporal.check().await?;
+            self.workers.lock().push(temporal.spawn_worker(&host.runtime)?);
+            return Ok(host);
+        }
         self.work(&host);
         Ok(host)
     }

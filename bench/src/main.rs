@@ -39,6 +39,10 @@ struct Arguments {
     /// A factor on populations, repetitions and warm-ups. Figures compare only at 1.
     #[arg(long, default_value_t = 1.0, value_parser = positive)]
     scale: f64,
+    /// Runs seq10, one1, latency or wake under the Temporal at this address.
+    #[cfg(feature = "temporal")]
+    #[arg(long, value_name = "HOST:PORT")]
+    temporal: Option<String>,
     #[command(flatten)]
     database: database::Options,
 }
@@ -142,9 +146,24 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[tokio::main]
 async fn main() -> Result<()> {
-    let Arguments { workload, seconds, scale, database } = Arguments::parse();
+    let Arguments {
+        workload,
+        seconds,
+        scale,
+        #[cfg(feature = "temporal")]
+        temporal,
+        database,
+    } = Arguments::parse();
+    #[cfg(feature = "temporal")]
+    if temporal.is_some()
+        && !matches!(workload, Workload::Seq10 | Workload::One1 | Workload::Latency | Workload::Wake)
+    {
+        return Err("only seq10, one1, latency and wake run under Temporal".into());
+    }
     let seconds = seconds.unwrap_or(if matches!(workload, Workload::Soak) { 600.0 } else { 10.0 });
     let bench = Bench::new(Database::open(&database).await?, Pace { seconds, scale });
+    #[cfg(feature = "temporal")]
+    let bench = bench.under(temporal.clone());
     if database.work_in.is_some() {
         return fleet::work(&bench).await;
     }
@@ -163,6 +182,10 @@ async fn main() -> Result<()> {
         "round_trip_ms": bench.database.postgres().map(|it| it.round_trip_ms),
         "worker_rss_mb": method::memory_mb("VmHWM"),
     });
+    #[cfg(feature = "temporal")]
+    if temporal.is_some() {
+        line["peer"] = "agentic on temporal".into();
+    }
     for (key, figure) in figures?.as_object().into_iter().flatten() {
         line[key] = figure.clone();
     }

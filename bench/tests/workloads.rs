@@ -42,3 +42,13 @@ fn a_delay_reaches_every_step() {
     let round_trip = line["round_trip_ms"].as_f64().unwrap();
     assert!(round_trip > 5.0 && line["p50_ms"].as_f64() > Some(3.0 * 5.0), "{line}");
 }
+
+#[cfg(feature = "temporal")]
+#[test]
+fn four_workloads_run_under_temporal() {
+    let option =
+        format!("--temporal={}", std::env::var("TEMPORAL_ADDRESS").expect("scripts/test --all sets it"));
+    for workload in ["seq10", "one1", "latency", "wake"] {
+        assert_eq!(measure(workload, &[&option])["peer"], "agentic on temporal");
+    }
+}

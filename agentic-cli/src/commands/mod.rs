@@ -28,7 +28,7 @@ pub async fn dispatch(options: &Options, command: Command) -> Outcome {
         Command::Apply => Signals::listen()?.during(publish::apply(options)).await,
         Command::Run(request) => run::run(options, request).await,
         Command::Rerun(request) => rerun::rerun(options, request).await,
-        Command::Work { until_idle } => work::work(options, until_idle).await,
+        Command::Work { until_idle, temporal } => work::work(options, until_idle, &temporal).await,
         Command::Runs(which) => runs::list(options, which).await,
         Command::Usage(which) => upkeep::usage(options, which).await,
         Command::Purge(which) => upkeep::purge(options, which).await,

@@ -9,18 +9,22 @@ use crate::arguments::Options;
 use crate::outcome::{Exit, Outcome};
 use crate::project::{Project, actor, store};
 use crate::signals::Signals;
-use crate::view;
+use crate::{temporal, view};
 
 /// A timer nearer than this is worth waiting for.
 pub const HORIZON: Duration = Duration::from_secs(60);
 
-pub async fn work(options: &Options, until_idle: bool) -> Outcome {
+pub async fn work(options: &Options, until_idle: bool, temporal: &temporal::Settings) -> Outcome {
     let mut project = Project::host(options)?;
     project.require_clean()?;
     project.warn_of_unset_keys();
     let mut signals = Signals::listen()?;
     let runtime = signals.during(async { project.runtime(store(options).await?).await }).await?;
-    let worker = if until_idle { runtime.worker() } else { runtime.spawn_worker() };
+    let worker = match &temporal.address {
+        Some(address) => signals.during(temporal.spawn_worker(address, &runtime)).await?,
+        None if until_idle => runtime.worker(),
+        None => runtime.spawn_worker(),
+    };
     view::note(if until_idle { "Working until idle." } else { "Working. Stop with Ctrl-C." });
     let working = worker.clone();
     let idle = tokio::spawn(async move {
@@ -31,6 +35,7 @@ pub async fn work(options: &Options, until_idle: bool) -> Outcome {
         () = signals.next() => signals.stop(&worker).await.map(|()| "signal")?,
     };
     if stopped == "idle" {
+        worker.shutdown().await;
         runtime.sweep().await?;
     }
     let lacks = worker.lacks();

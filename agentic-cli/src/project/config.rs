@@ -100,8 +100,11 @@ impl Config {
         let keys = self.models.iter().filter_map(|model| model.key_variable.as_deref());
         let keys = keys.chain(self.servers.iter().filter_map(|server| server.token_variable.as_deref()));
         let password = options.database_url.as_ref().map(|_| "PGPASSWORD");
-        let named: Vec<_> =
-            keys.chain(password).chain(["AGENTIC_DATABASE_URL"]).chain(crate::telemetry::SECRETS).collect();
+        let named: Vec<_> = keys
+            .chain(password)
+            .chain(["AGENTIC_DATABASE_URL", crate::temporal::KEY_VARIABLE])
+            .chain(crate::telemetry::SECRETS)
+            .collect();
         let secrets: Vec<_> = named
             .iter()
             .filter_map(std::env::var_os)
