@@ -4,13 +4,16 @@
 
 mod host;
 mod server;
+mod temporal;
 
 use std::collections::HashSet;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use agentic_runtime::{Actor, Money, NewEvent, OrganizationId, Request, RunId, Runtime, Verdict};
+use agentic_temporal::Temporal;
 use agentic_tests::setting;
+use agentic_tests::temporal::DevServer;
 use futures_util::future::join_all;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
@@ -33,6 +36,7 @@ enum Fault {
     CutConnections,
     CrashServer,
     CrashServerInRecovery,
+    CrashTemporal,
 }
 
 const FAULTS: [Fault; 8] = {
@@ -40,9 +44,10 @@ const FAULTS: [Fault; 8] = {
     [Kill, CutConnections, Freeze, Kill, CrashServer, Kill, CutConnections, CrashServerInRecovery]
 };
 
-/// A copy of this test, which the two variables turn into a worker.
-fn spawn_worker(url: &str, ledger: &Ledger) -> Child {
+/// A copy of this test, which these variables turn into a worker.
+fn spawn_worker(url: &str, temporal: Option<&DevServer>, ledger: &Ledger) -> Child {
     let mut command = Command::new(std::env::current_exe().unwrap());
+    command.envs(temporal.map(|it| ("WORKER_TEMPORAL", &it.address)));
     command.args(["--exact", TEST, "--nocapture"]).env("WORKER_URL", url).env("WORKER_LEDGER", &ledger.0);
     command.stdin(Stdio::piped()).stdout(Stdio::null()).kill_on_drop(true).spawn().unwrap()
 }
@@ -53,7 +58,11 @@ async fn work(url: &str) {
         eprintln!("{panic}");
         std::process::exit(1);
     }));
-    let _worker = host::runtime(url, std::env::var("WORKER_LEDGER").unwrap().as_ref()).await.spawn_worker();
+    let runtime = host::runtime(url, std::env::var("WORKER_LEDGER").unwrap().as_ref()).await;
+    let _worker = match std::env::var("WORKER_TEMPORAL") {
+        Ok(address) => Temporal::new(address).spawn_worker(&runtime).unwrap(),
+        Err(_) => runtime.spawn_worker(),
+    };
     tokio::task::spawn_blocking(|| std::io::read_to_string(std::io::stdin())).await.unwrap().unwrap();
 }
 
@@ -85,13 +94,19 @@ async fn order(client: &Runtime, n: u64, after: Duration) -> RunId {
 }
 
 /// The first worker is never killed, so it has to come through every other fault.
-async fn inflict(fault: Fault, server: &mut Server, workers: &mut [Child; 3], ledger: &Ledger) {
+async fn inflict(
+    fault: Fault,
+    server: &mut Server,
+    temporal: Option<&mut DevServer>,
+    workers: &mut [Child; 3],
+    ledger: &Ledger,
+) {
     match fault {
         Fault::Kill => {
             let victim = &mut workers[fastrand::usize(1..3)];
             assert!(victim.try_wait().unwrap().is_none(), "a worker died by itself");
             victim.kill().await.unwrap();
-            *victim = spawn_worker(&server.url, ledger);
+            *victim = spawn_worker(&server.url, temporal.as_deref(), ledger);
         }
         Fault::Freeze => {
             let victim = Pid::from_raw(workers[fastrand::usize(..3)].id().unwrap() as i32).unwrap();
@@ -102,6 +117,7 @@ async fn inflict(fault: Fault, server: &mut Server, workers: &mut [Child; 3], le
         Fault::CutConnections => server.cut_connections().await,
         Fault::CrashServer => server.crash(false).await,
         Fault::CrashServerInRecovery => server.crash(true).await,
+        Fault::CrashTemporal => temporal.expect("the runs are under Temporal").crash().await,
     }
 }
 
@@ -127,23 +143,27 @@ async fn f10_no_run_is_lost_stuck_or_doubled_by_real_crashes() {
     if let Ok(url) = std::env::var("WORKER_URL") {
         return work(&url).await;
     }
-    let (runs, folder) = (setting("CRASH_RUNS", 400), tempfile::tempdir().unwrap());
+    come_through(&FAULTS, setting("CRASH_RUNS", 400), Duration::from_millis(400), None).await;
+}
+
+/// Starts runs in rounds of this length, each with a fault, and checks every run and effect.
+async fn come_through(faults: &[Fault], runs: u64, round: Duration, mut temporal: Option<DevServer>) {
+    let (folder, spread) = (tempfile::tempdir().unwrap(), || round.mul_f64(fastrand::f64()));
     let (mut server, ledger, began) =
         (Server::start().await, Ledger(folder.path().join("ledger")), Instant::now());
     let client = host::runtime(&server.url, &ledger.0).await;
     for owner in (0..ORGANIZATIONS).map(owner) {
         client.definitions().apply(&owner, host::workflows()).await.unwrap().unwrap();
     }
-    let mut workers = [(); 3].map(|()| spawn_worker(&server.url, &ledger));
+    let mut workers = [(); 3].map(|()| spawn_worker(&server.url, temporal.as_ref(), &ledger));
 
-    let (mut ids, rounds) = (Vec::new(), (runs / 200).max(2 * FAULTS.len() as u64));
-    for (round, fault) in (0..rounds).zip(FAULTS.into_iter().cycle()) {
-        let spread = || Duration::from_millis(fastrand::u64(..400));
+    let (mut ids, rounds) = (Vec::new(), (runs / 200).max(2 * faults.len() as u64));
+    for (round, &fault) in (0..rounds).zip(faults.iter().cycle()) {
         let orders =
             (runs * round / rounds..runs * (round + 1) / rounds).map(|n| order(&client, n, spread()));
         let fault = async {
             sleep(spread()).await;
-            inflict(fault, &mut server, &mut workers, &ledger).await;
+            inflict(fault, &mut server, temporal.as_mut(), &mut workers, &ledger).await;
         };
         ids.extend(tokio::join!(join_all(orders), fault).0);
     }

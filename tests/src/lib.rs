@@ -1,6 +1,8 @@
 //! What the tests across crates share: a throwaway database of each kind. The manual's Rust
 //! examples are compiled as this crate's doctests.
 
+pub mod temporal;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -156,4 +158,5 @@ impl Database {
 #[doc = include_str!("../../docs/http.md")]
 #[doc = include_str!("../../docs/live-events.md")]
 #[doc = include_str!("../../docs/operations.md")]
+#[doc = include_str!("../../docs/scaling.md")]
 struct Manual;

@@ -17,3 +17,4 @@ mod probe;
 mod properties;
 mod reruns;
 mod stored;
+mod temporal;

@@ -13,7 +13,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::{sync::Arc, time::Duration};
 
 use agentic_runtime::conversation::{Message, Price, Prompt, Reply};
-use agentic_runtime::{Builder, Call, ContextRequest, Model, ModelError, ModelSpec, Money, Tool, ToolError};
+use agentic_runtime::{
+    Builder, Call, ContextRequest, Model, ModelError, ModelSpec, Money, RunId, Tool, ToolError,
+};
 use agentic_testkit::ScriptedModel;
 use serde_json::{Value, json};
 use tokio::sync::watch;
@@ -119,6 +121,14 @@ impl Probe {
 
     pub async fn reach(&self, count: usize) {
         self.calls.subscribe().wait_for(|calls| calls.len() >= count).await.map(drop).unwrap();
+    }
+
+    /// The runs that have a call on hold.
+    pub fn holding(&self) -> HashSet<RunId> {
+        let held = |arguments: &Value| {
+            arguments["hold"].as_str().is_some_and(|it| !self.released.borrow().contains(it))
+        };
+        self.calls().iter().filter(|(_, arguments)| held(arguments)).map(|(call, _)| call.run_id).collect()
     }
 
     pub fn release(&self, name: &str) {

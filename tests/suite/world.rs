@@ -5,8 +5,9 @@ use std::{ops::Deref, sync::Arc, time::Duration};
 use agentic_core::Clock;
 use agentic_runtime::{
     Actor, Builder, Definitions, ErrorClass, OrganizationId, PartialReason, Run, RunFilter, RunId,
-    RunSummary, Span, Timestamp,
+    RunSummary, Span, Timestamp, Worker,
 };
+use agentic_temporal::Temporal;
 use agentic_testkit::TestHost;
 use agentic_tests::{Backend, Database};
 use serde_json::{Value, json};
@@ -20,10 +21,10 @@ pub const DAY: u64 = 24 * HOUR;
 /// Runs each test on each store.
 macro_rules! on_each_store {
     ($(async fn $name:ident($world:ident) $body:block)+) => {$(
-        mod $name {
+        pub mod $name {
             use super::*;
 
-            async fn $name($world: $crate::world::World) $body
+            pub async fn $name($world: $crate::world::World) $body
 
             on_each_store!(@on $name: memory Memory, sqlite Sqlite, postgres Postgres);
         }
@@ -34,6 +35,17 @@ macro_rules! on_each_store {
             $crate::world::in_time($name($crate::world::World::new(agentic_tests::Backend::$backend).await)).await;
         }
     )+};
+}
+
+/// Runs tests of `on_each_store` again, on Postgres with Temporal as the scheduler.
+macro_rules! under_temporal {
+    ($($module:ident: $($name:ident)+;)+) => {$($(
+        #[tokio::test]
+        async fn $name() {
+            let world = $crate::world::World::under(agentic_tests::temporal::shared()).await;
+            $crate::world::in_time(super::$module::$name::$name(world)).await;
+        }
+    )+)+};
 }
 
 /// Fails a test that hangs.
@@ -53,6 +65,7 @@ pub async fn until(mut holds: impl AsyncFnMut() -> bool) {
 pub struct Process {
     host: TestHost,
     pub line: Arc<Line>,
+    temporal: Option<Temporal>,
 }
 
 pub struct World {
@@ -83,7 +96,23 @@ impl Process {
         let host = TestHost::on(line.clone(), database.clock.clone(), |it| {
             register(it.poll_interval(Duration::from_millis(20)))
         });
-        Self { host, line }
+        Self { host, line, temporal: None }
+    }
+
+    fn under(self, temporal: Temporal, world: &World) -> Self {
+        let (_, pool, schema) = world.database.postgres.as_ref().expect("the world is on Postgres");
+        let process = Self { temporal: Some(temporal), ..self };
+        let (inner, probe, schema) = (process.clone(), world.probe.clone(), (pool.clone(), schema.0.clone()));
+        let settle = move || crate::temporal::settle(inner.clone(), probe.clone(), schema.clone());
+        Self { host: process.host.settling_by(settle), ..process }
+    }
+
+    /// A background worker, under the world's scheduler.
+    pub fn spawn_worker(&self) -> Worker {
+        match &self.temporal {
+            Some(temporal) => temporal.spawn_worker(&self.runtime).unwrap(),
+            None => self.runtime.spawn_worker(),
+        }
     }
 
     pub fn kill(&self) {
@@ -157,6 +186,12 @@ impl World {
         Self { first: Process::new(&database, |it| probe.register(it)), probe, database }
     }
 
+    /// On Postgres, with Temporal as its scheduler.
+    pub async fn under(temporal: Temporal) -> Self {
+        let world = Self::new(Backend::Postgres).await;
+        Self { first: world.first.clone().under(temporal, &world), ..world }
+    }
+
     /// Another process with the same tools.
     pub fn process(&self) -> Process {
         self.process_with(|it| it)
@@ -168,7 +203,11 @@ impl World {
 
     /// Another process, with only what `register` gives it.
     pub fn bare_process(&self, register: impl FnOnce(Builder) -> Builder) -> Process {
-        Process::new(&self.database, register)
+        let process = Process::new(&self.database, register);
+        match self.first.temporal.clone() {
+            Some(temporal) => process.under(temporal, self),
+            None => process,
+        }
     }
 }
 

@@ -11,6 +11,7 @@ mod examples;
 mod mistakes;
 mod newcomers;
 mod operations;
+mod scheduler;
 mod serve;
 mod telemetry;
 mod tools;

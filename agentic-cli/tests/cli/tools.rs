@@ -93,12 +93,12 @@ on_each_store! {
         p.write("agentic.yaml", json!({"tools": [shell("t", "env > seen")], "models": [model]}).to_string());
         let mut command = p.command("--json run main");
         let on_postgres = command.get_envs().any(|(name, value)| name == "AGENTIC_DATABASE_URL" && value.is_some());
-        command.env("MODEL_KEY", "sk-secret").env("ALIAS", "sk-secret").env("WRAPPED", format!("--url={}", if on_postgres { agentic_tests::database_url() } else { String::new() })).env("ORDINARY", "yes");
+        command.env("MODEL_KEY", "sk-secret").env("ALIAS", "sk-secret").env("WRAPPED", format!("--url={}", if on_postgres { agentic_tests::database_url() } else { String::new() })).env("AGENTIC_TEMPORAL_API_KEY", "tk-secret").env("ORDINARY", "yes");
         let (run, seen) = (finish(command, "").json(0), p.lines("seen").join("\n"));
         for expected in ["ORDINARY=yes", &format!("AGENTIC_RUN_ID={}", id(&run)), "AGENTIC_IDEMPOTENCY_KEY=", "AGENTIC_ORGANIZATION_ID="] {
             assert!(seen.contains(expected), "{expected}");
         }
-        assert!(!seen.contains("sk-secret"));
+        assert!(!seen.contains("sk-secret") && !seen.contains("tk-secret"));
 assert!(!on_postgres || !seen.contains(&agentic_tests::database_url()));
     }
 }

@@ -5,6 +5,7 @@ mod budgets;
 mod calls;
 mod recovery;
 mod repeats;
+mod temporal;
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
@@ -54,7 +55,7 @@ impl World {
     async fn set_off(&self, documents: impl IntoIterator<Item = Value>) -> (Process, Worker, RunId) {
         self.apply(documents).await;
         let process = self.process();
-        let worker = process.runtime.spawn_worker();
+        let worker = process.spawn_worker();
         let id = process.start("main", json!({})).await.id;
         (process, worker, id)
     }

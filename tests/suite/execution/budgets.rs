@@ -24,7 +24,7 @@ on_each_store! {
     async fn e084_ten_children_on_three_workers_share_their_roots_budget(w) {
         let inner = workflow("inner", seq("s", [step("a", "paid"), step("b", "paid")])).budget("max_cost_cents", 5);
         w.apply([inner, main([par("p", (0..10).map(|n| child(&format!("c{n}"), "inner")))]).budget("max_cost_cents", 75)]).await;
-        let _workers: Vec<_> = (0..3).map(|_| w.process_with(|it| it.slots(4)).runtime.spawn_worker()).collect();
+        let _workers: Vec<_> = (0..3).map(|_| w.process_with(|it| it.slots(4)).spawn_worker()).collect();
         let run = w.ended(w.start("main", json!({})).await.id).await;
         assert_eq!((run.partial().0, run.cost, w.probe.calls().len()), (BudgetExhausted, Money::cents(70), 7));
         assert_eq!(w.spent_today().await, (Money::cents(70), Money::ZERO));

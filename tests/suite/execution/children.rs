@@ -92,7 +92,7 @@ on_each_store! {
     async fn a_parent_joins_a_hundred_children_on_two_workers(w) {
         let children = (0..100).map(|n| child(&format!("c{n}"), "inner").with("input", json!({ "n": n })));
         w.apply([workflow("inner", call("a", "write", at("input"))), main([par("p", children)])]).await;
-        let _workers = [w.process().runtime.spawn_worker(), w.process().runtime.spawn_worker()];
+        let _workers = [w.process().spawn_worker(), w.process().spawn_worker()];
         let output = w.ended(w.start("main", json!({})).await.id).await.output();
         assert!((0..100).all(|n| output[format!("c{n}")]["a"]["n"] == n));
         assert_eq!(w.probe.calls().len(), 100);

@@ -53,7 +53,7 @@ on_each_store! {
         w.apply([main([held("ours", "read")])]).await;
         w.definitions().apply(&w.stranger(), [main([step("theirs", "read")])]).await.unwrap().unwrap();
         futures_util::future::join_all((0..20).map(|_| w.start("main", json!({})))).await;
-        let _worker = w.process_with(|it| it.slots(8)).runtime.spawn_worker();
+        let _worker = w.process_with(|it| it.slots(8)).spawn_worker();
         w.probe.reach(8).await;
         let theirs = w.runtime.start(&w.stranger(), "main", json!({}), "key").await.unwrap().unwrap().run.id;
         w.runtime.wait(&w.stranger(), theirs).await.unwrap().unwrap().output();

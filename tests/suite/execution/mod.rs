@@ -18,6 +18,7 @@ mod recovery;
 mod rejoining;
 mod retries;
 mod starts;
+mod temporal;
 mod triggers;
 mod waits;
 mod walk;
@@ -72,7 +73,7 @@ impl World {
         calls: usize,
     ) -> (Process, agentic_runtime::Worker, RunId) {
         let process = self.process();
-        let worker = process.runtime.spawn_worker();
+        let worker = process.spawn_worker();
         process.apply(documents).await;
         let id = process.start("main", json!({})).await.id;
         self.probe.reach(calls).await;

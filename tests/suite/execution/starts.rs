@@ -84,7 +84,7 @@ on_each_store! {
     async fn e011_twenty_concurrent_starts_make_one_run(w) {
         w.apply([main([step("a", "write")])]).await;
         let processes: Vec<_> = (0..4).map(|_| w.process()).collect();
-        let _workers: Vec<_> = processes.iter().map(|it| it.runtime.spawn_worker()).collect();
+        let _workers: Vec<_> = processes.iter().map(|it| it.spawn_worker()).collect();
         let starts = join_all((0..20).map(|n| processes[n % 4].runtime.start(&w.admin, "main", json!({}), "key"))).await;
         let starts: Vec<_> = starts.into_iter().map(|it| it.unwrap().unwrap()).collect();
         assert_eq!(starts.iter().filter(|it| it.duplicate).count(), 19);
@@ -103,7 +103,7 @@ on_each_store! {
 
     async fn the_row_that_a_waiter_is_handed_is_the_stored_row(w) {
         w.apply([main([step("a", "read")]), workflow("paid", step("a", "paid"))]).await;
-        let _worker = w.runtime.spawn_worker();
+        let _worker = w.spawn_worker();
         for name in ["main", "paid"] {
             let id = w.start(name, json!({})).await.id;
             assert_eq!(w.ended(id).await, w.read(id).await);

@@ -15,7 +15,7 @@ fn oks(output: &Value) -> Vec<bool> {
 on_each_store! {
     async fn d045_e058_results_keep_the_lists_order_within_the_concurrency(w) {
         w.apply([main([each("read", 5, 2)])]).await;
-        w.runtime.spawn_worker();
+        w.spawn_worker();
         let id = w.start("main", json!({"items": [{"hold": "0", "output": 0}, {"hold": "1", "output": 1}, {"output": 2}]})).await.id;
         w.probe.reach(2).await;
         assert_eq!(w.spans(id).await.len(), 3);
