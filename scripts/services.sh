@@ -100,3 +100,30 @@ stop_postgres() {
     [[ ! -e $scratch/data/postmaster.pid ]] || postgres_control stop --mode=immediate || true
     rm -rf "$scratch"
 }
+
+# start_temporal [OPTION...]: starts Temporal's development server in a throwaway folder, and exports
+# TEMPORAL_CLI and TEMPORAL_ADDRESS. Both server and folder go once the script has exited.
+start_temporal() {
+    local port folder
+    TEMPORAL_CLI=$(program temporal temporalio-cli)
+    export TEMPORAL_CLI
+    for _ in 1 2 3 4 5; do
+        port=$((20000 + RANDOM % 10000))
+        folder=$(mktemp -d)
+        (
+            cd "$folder" || exit
+            "$TEMPORAL_CLI" server start-dev --headless --ip=127.0.0.1 --port="$port" "$@" &
+            trap 'kill -KILL $! || true; rm -rf "$folder"' EXIT
+            while kill -0 $$ && kill -0 $!; do sleep 1; done
+        ) </dev/null &>/dev/null &
+        while kill -0 $! 2>/dev/null; do
+            if "$TEMPORAL_CLI" operator namespace describe --namespace=default --address=127.0.0.1:"$port" --command-timeout=5s &>/dev/null; then
+                export TEMPORAL_ADDRESS=127.0.0.1:$port
+                return
+            fi
+            sleep 0.2
+        done
+    done
+    echo "Could not start Temporal: try $TEMPORAL_CLI server start-dev" >&2
+    return 1
+}
