@@ -74,6 +74,12 @@ impl DevServer {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .kill_on_drop(true);
+        // Only its process is ever killed, which needs no fsync to survive.
+        command.args(["--sqlite-pragma=journal_mode=WAL", "--sqlite-pragma=synchronous=OFF"]);
+        command.args(
+            ["Read", "Write"]
+                .map(|it| format!("--dynamic-config-value=matching.numTaskqueue{it}Partitions=1")),
+        );
         let process = self.process.insert(command.spawn().unwrap());
         while Temporal::new(&self.address).check().await.is_err() {
             assert_eq!(process.try_wait().unwrap(), None, "Temporal did not start");

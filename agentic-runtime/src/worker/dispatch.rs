@@ -17,7 +17,7 @@ use super::{Crew, Worker};
 use crate::Runtime;
 use crate::time::within_silence;
 
-/// How long a run waits for a slot, before it is left for the outbox to announce again.
+/// How long a run waits for a slot, and then how long it rests before it tries any worker again.
 const SLOT_PATIENCE: Duration = Duration::from_secs(1);
 
 /// All that a scheduler knows of a run.
@@ -73,7 +73,7 @@ impl Dispatch {
     }
 
     /// Announces the runs that could be advanced, until the store fails or the future is dropped.
-    /// One that stays so is announced again within seconds. One caller is enough for a whole store.
+    /// One that stays so is announced again, within a minute. One caller is enough for a whole store.
     pub async fn announce(&self, to: impl Fn(Vec<Ticket>) + Send + 'static) -> StoreError {
         let task = AbortOnDropHandle::new(self.host.spawn(self.crew.clone().announce(to)));
         let Err(fault) = task.await.unwrap_or_else(gone);
@@ -109,7 +109,7 @@ fn gone<T>(_: JoinError) -> Result<T, StoreError> {
 
 impl Crew {
     async fn advance(self: Arc<Self>, ticket: Ticket) -> Result<Next, StoreError> {
-        let Some(slot) = self.await_slot(ticket).await else { return Ok(Next::WhenAnnounced) };
+        let Some(slot) = self.await_slot(ticket).await else { return Ok(Next::After(SLOT_PATIENCE)) };
         let mut spare = self.spare_of(vec![slot]);
         spare.suspect = self.suspect.clone().try_acquire_owned().ok();
         if self.send(spare, self.take_over(), false, Wanted::Only(ticket)).await? > 0

@@ -17,9 +17,11 @@ use crate::time::within_silence;
 /// store, where it is ahead of no other lane's run.
 const WINDOW: usize = 256;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
-/// A run that nobody has claimed is announced again after a time that doubles between these.
-const FIRST_REPEAT: Duration = Duration::from_secs(1);
-const LAST_REPEAT: Duration = Duration::from_secs(4);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// A run that nobody has claimed is announced again after a time that doubles between these. Quicker
+/// repeats would swamp a scheduler that is merely behind.
+const FIRST_REPEAT: Duration = Duration::from_secs(5);
+const LAST_REPEAT: Duration = Duration::from_secs(60);
 
 impl Crew {
     pub(super) async fn announce(
@@ -37,7 +39,7 @@ impl Crew {
             (due, after) = within_silence(plan::claimable(&*shared.store, &claim)).await?;
 
             let (now, mut tickets) = (Instant::now(), Vec::new());
-            announced.retain(|_, &mut (again_at, _)| now < again_at + LAST_REPEAT);
+            announced.retain(|_, &mut (again_at, _)| now < again_at + 2 * LONGEST_PAUSE);
             for slot in &due {
                 // Each claim changes the token, so a run that is due anew is announced at once.
                 let (again_at, gap) =
@@ -50,7 +52,7 @@ impl Crew {
             // Nothing rings when a claim makes room in the window, so it is watched while it holds any run.
             pause = match (tickets.is_empty(), due.is_empty() && after.is_none()) {
                 (false, _) => SHORTEST_PAUSE,
-                (true, false) => (pause * 2).min(FIRST_REPEAT),
+                (true, false) => (pause * 2).min(LONGEST_PAUSE),
                 (true, true) => shared.settings.poll_interval,
             };
             if !tickets.is_empty() {

@@ -53,7 +53,7 @@ async fn both_kinds_of_worker_share_one_store_and_one_lane_limit() {
         w.probe.reach(1).await;
         let _under_temporal = [w.process().spawn_worker(), w.process().spawn_worker()];
         w.probe.reach(3).await;
-        // Long enough for the relay to have announced again.
+        // Long enough for a fourth run to have begun, if it could.
         sleep(Duration::from_millis(1500)).await;
         assert_eq!(w.probe.calls().len(), 3);
         w.probe.release("a");
