@@ -47,13 +47,15 @@ pub async fn runtime(url: &str, ledger: &Path) -> Runtime {
             Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
         }
     };
+    // Under Temporal there are far fewer calls for a fault to meet.
+    let call_ms = if std::env::var_os("WORKER_TEMPORAL").is_some() { 700 } else { 20 };
     let tool = |name: &'static str| {
         let ledger = Ledger(ledger.to_owned());
         Tool::untyped(name, json!({}), move |call, arguments| {
             ledger.append(&effect(name, &arguments["n"]), call.idempotency_key);
             async move {
                 // Long enough for a fault to land between the effect and its record.
-                tokio::time::sleep(Duration::from_millis(20)).await;
+                tokio::time::sleep(Duration::from_millis(call_ms)).await;
                 Ok(Value::clone(&arguments))
             }
         })

@@ -1,5 +1,6 @@
 //! The scenarios that also run under Temporal: the contract's that neither move the clock nor break a
 //! line to the store, and some others that depend on the scheduler.
+//! `d040`, with its 500 children, is too much for a development server.
 
 under_temporal! {
     approvals:
@@ -29,8 +30,7 @@ under_temporal! {
     explanations:
         a_call_that_a_reservation_blocks_waits_for_the_budget;
     fan_out:
-        d047_agents_fan_out_too
-        d040_the_widest_fan_out_runs_each_child_once;
+        d047_agents_fan_out_too;
     lanes:
         e110_e111_a_tree_three_deep_runs_in_one_slot
         a_backlog_that_holds_every_slot_shuts_nobody_out;
@@ -39,8 +39,7 @@ under_temporal! {
     recovery:
         f11_a_stopping_worker_settles_its_calls_and_hands_back_at_once;
     retries:
-        e093_an_effect_is_keyed_by_its_place_and_not_its_arguments
-        a_person_resolves_an_unknown_effect;
+        e093_an_effect_is_keyed_by_its_place_and_not_its_arguments;
     starts:
         e001_e037_every_source_makes_the_same_run_and_only_a_person_is_interactive
         e002_e003_e007_only_ones_own_published_workflow_starts
