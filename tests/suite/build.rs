@@ -29,6 +29,11 @@ impl With for Value {
     }
 }
 
+/// A value of exactly this size, made by giving it enough text.
+pub fn padded(bytes: usize, around: impl Fn(String) -> Value) -> Value {
+    around("x".repeat(bytes - around(String::new()).to_string().len()))
+}
+
 pub fn at(path: &str) -> Value {
     json!({ "$ref": path })
 }

@@ -96,4 +96,13 @@ on_each_store! {
         let system = model.prompts()[0].system.clone();
         assert!(system.len() == "Help.".len() + 500 && system.contains("cut here") && system.ends_with("for 7"), "{system}");
     }
+
+    async fn a_conversation_is_read_back_without_what_only_the_provider_reads(w) {
+        w.script([Reply { opaque: Some("signed".into()), ..say("Hello.") }]);
+        w.apply([assistant()]).await;
+        let id = w.run("main", json!({"text": "Hi."})).await.id;
+        let read = w.runtime.conversation(&w.admin, id).await.unwrap().unwrap();
+        let [Message::User(asked), Message::Model(reply)] = &read[..] else { panic!("{read:?}") };
+        assert_eq!((asked.as_str(), reply.text.as_str(), &reply.opaque), ("Hi.", "Hello.", &None));
+    }
 }

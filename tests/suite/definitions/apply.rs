@@ -47,4 +47,10 @@ on_each_store! {
         assert_eq!(w.runtime.start(&w.admin, "main", json!({}), "k").await.unwrap().unwrap_err().code(), "ambiguous_name");
         w.runtime.start(&w.admin, twin.id, json!({}), "k").await.unwrap().unwrap();
     }
+
+    async fn an_unchanged_document_is_proved_against_the_tools_of_today(w) {
+        let folder = || [main([step("a", "send")])];
+        w.apply(folder()).await;
+        assert_eq!(w.bare_process(|it| it).refused(folder()).await, ["unknown_tool root.steps[0].tool"]);
+    }
 }

@@ -50,7 +50,9 @@ fn an_ambiguous_file_is_refused_with_its_place() {
             "{text}: {error}"
         );
     }
-    assert!(Document::parse(b"name: caf\xe9").unwrap_err().message.contains("UTF-8"));
+    for latin_1_or_unmarked_utf_16 in [&b"name: caf\xe9"[..], b"a\0:\0 \0b\0"] {
+        assert!(Document::parse(latin_1_or_unmarked_utf_16).unwrap_err().message.contains("UTF-8"));
+    }
 }
 
 #[test]
@@ -62,6 +64,7 @@ fn a_document_past_a_limit_is_refused() {
     for text in [
         laughs,
         repeated,
+        format!("a: &a [{}]\nb: [{}]", ["x"; 1000].join(", "), ["*a"; 263].join(", ")),
         "[".repeat(65) + &"]".repeat(65),
         "[".repeat(500_000),
         "- ".repeat(500_000),
@@ -71,6 +74,10 @@ fn a_document_past_a_limit_is_refused() {
         assert_eq!(error.code, Code::LimitExceeded, "{}: {error}", &text[..40]);
     }
     Document::parse("[".repeat(64) + &"]".repeat(64)).unwrap();
+    Document::parse("#".repeat(1 << 20)).unwrap();
+    for deep in ["[".repeat(65) + &"]".repeat(65), "- ".repeat(65)] {
+        assert_eq!(Document::parse(deep).unwrap_err().message, "the document nests more than 64 deep");
+    }
 }
 
 #[test]

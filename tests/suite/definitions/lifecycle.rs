@@ -120,4 +120,21 @@ on_each_store! {
         assert_eq!(names(ListQuery { state: Some(DefinitionState::Draft), ..Default::default() }).await, ["a"]);
         assert_eq!(names(ListQuery { kind: Some(Kind::Workflow), ..Default::default() }).await, ["main"]);
     }
+
+    async fn a_draft_is_started_by_nobody_and_by_no_trigger(w) {
+        let id = w.draft(main([])).await.id;
+        let refused = w.runtime.start(&w.admin, id, json!({}), "k").await.unwrap().unwrap_err();
+        assert!(refused.to_string().contains("`main` is a draft"), "{refused}");
+        let triggers = json!([{"name": "t", "definition": id, "event_type": "ping"}]);
+        let settings = agentic_definitions::Settings { policy: None, triggers: Some(&triggers) };
+        assert_eq!(brief(w.definitions().apply_with(&w.admin, &[], settings).await), ["unknown_definition [0].definition"]);
+    }
+
+    async fn a_page_has_a_next_exactly_if_the_list_goes_on(w) {
+        w.published([main([]), agent("helper", &[])]).await;
+        for (limit, goes_on) in [(1, true), (2, false)] {
+            let page = w.definitions().list(&w.admin, &Default::default(), limit).await.unwrap();
+            assert_eq!((page.items.len(), page.next.is_some()), (limit, goes_on));
+        }
+    }
 }

@@ -165,4 +165,10 @@ on_each_store! {
         assert!(seen.remove(1).1.is_err());
         assert!(seen.into_iter().all(|(_, reconciled)| statuses(reconciled) == [S::Installed, S::Installed]));
     }
+
+    async fn a_revision_keeps_the_contract_that_it_was_installed_with(w) {
+        installer(&w, first()).reconcile(w.admin.organization).await.unwrap();
+        let reworded = Contract { description: "Finds more.".into(), ..contract("search", 1) };
+        assert_eq!(statuses(installer(&w, release(1, "read", reworded)).reconcile(w.admin.organization).await)[0], S::Conflict);
+    }
 }

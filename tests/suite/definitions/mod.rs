@@ -7,6 +7,7 @@ mod extensions;
 mod forks;
 mod graph;
 mod lifecycle;
+mod limits;
 mod manifests;
 mod nodes;
 mod references;

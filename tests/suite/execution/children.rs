@@ -97,4 +97,10 @@ on_each_store! {
         assert!((0..100).all(|n| output[format!("c{n}")]["a"]["n"] == n));
         assert_eq!(w.probe.calls().len(), 100);
     }
+
+    async fn the_deepest_workflow_may_still_ask_an_agent(w) {
+        w.probe.script(agentic_testkit::ScriptedModel::new([agentic_testkit::say("Yes.")]));
+        let tree = [agent("helper", &[]), workflow("third", agent_node("a", "helper")), workflow("second", child("c", "third")), main([child("c", "second")])];
+        assert_eq!(w.play(tree).await.output()["c"]["c"]["a"]["text"], "Yes.");
+    }
 }

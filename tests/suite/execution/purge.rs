@@ -103,4 +103,24 @@ on_each_store! {
         assert_eq!((&w.read(live.id).await.output()["c"]["a"]["version"], emit("before").await), (&json!(1), false));
         w.run("quick", json!({})).await.output();
     }
+
+    async fn a_purge_erases_how_each_run_ended(w) {
+        w.apply([workflow("fails", call("a", "read", secret())), workflow("waits", gate("g", 60)), main([step(SECRET, "read")])]).await;
+        let mut ids = Vec::new();
+        for name in ["fails", "main", "waits"] {
+            ids.push(w.run(name, json!({})).await.id);
+        }
+        w.runtime.cancel(&w.admin, ids[2], SECRET).await.unwrap().unwrap();
+        w.settle().await;
+        assert_eq!(w.purge(Purge::Organization).await, (3, 0));
+        for id in ids {
+            let run = w.read(id).await;
+            assert!(!format!("{run:?}").contains(SECRET), "{run:?}");
+        }
+    }
+
+    async fn a_purge_of_many_counts_the_trees_that_must_wait(w) {
+        let _running = w.in_flight([main([held("a", "read")])], 1).await;
+        assert_eq!(w.purge(Purge::Organization).await, (0, 1));
+    }
 }

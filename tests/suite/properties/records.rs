@@ -177,3 +177,15 @@ proptest! {
         prop_assert!(grant.iter().all(|scope| declared.iter().any(|tool| tool == scope)));
     }
 }
+
+#[test]
+fn an_amount_past_the_most_money_is_the_most() {
+    assert_eq!(Money::cents(u64::MAX), Money::MAX);
+}
+
+#[test]
+fn each_grouping_is_read_from_its_name() {
+    use agentic_core::usage::Grouping::{self, Day, Definition, Label, Model};
+    let read = ["definition", "model", "day", "label:team", "team"].map(|it| it.parse::<Grouping>().ok());
+    assert_eq!(read, [Some(Definition), Some(Model), Some(Day), Some(Label("team".into())), None]);
+}

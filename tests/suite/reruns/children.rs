@@ -64,6 +64,22 @@ on_each_store! {
         w.try_rerun(again(id).from("each/1/mail").repeat_effects(true)).await.unwrap().output();
         assert_eq!(w.probe.names()[5..], ["b", "last"]);
     }
+
+    async fn a_fan_out_that_only_reads_follows_its_changed_items(w) {
+        let (p, mend) = w.with_flaky();
+        let list = call("list", "read", json!({"name": "list", "output": [{"name": at("steps.check.status")}]}));
+        let first = p.play([workflow("person", call("look", "read", at("input"))), main([flaky("check").tolerant(), list, each("person", "steps.list.output")])]).await;
+        mend();
+        p.rerun(first.id).await.output();
+        assert_eq!(w.probe.names(), ["list", "failed", "list", "succeeded"]);
+    }
+
+    async fn a_path_names_no_item_past_its_nodes_width(w) {
+        w.apply([workflow("person", mail()), main([each("person", "input.all")])]).await;
+        let id = w.run("main", json!({"all": []})).await.id;
+        w.try_rerun(again(id).from("each/9")).await.unwrap_err();
+        w.try_rerun(again(id).from("each/8")).await.unwrap().output();
+    }
 }
 
 impl Process {

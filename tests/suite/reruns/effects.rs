@@ -90,4 +90,20 @@ on_each_store! {
         w.try_rerun(again(second.id).from("b").repeat_effects(true)).await.unwrap().output();
         assert_eq!(w.probe.names()[6..], ["e", "b", "c", "d", "e"]);
     }
+
+    async fn a_refusal_says_which_of_its_effects_are_in_doubt(w) {
+        let id = w.play([main([step("a", "send"), call("b", "send", json!({"unknown": 1}))])]).await.id;
+        let Err(RerunRefusal::WouldRepeat(repeats)) = w.try_rerun(again(w.cancel(id).await.id).from("a")).await else { panic!() };
+        assert_eq!(Vec::from_iter(repeats.iter().map(|it| (it.node.as_str(), it.unknown))), [("a", false), ("b", true)]);
+        assert_eq!(w.runtime.follow(&w.admin, w.rerun(id).await.id).await.unwrap().unwrap().rerun_of(), Some(id));
+    }
+
+    async fn a_fallback_that_only_read_lets_the_failure_be_tried_again(w) {
+        let (p, mend) = w.with_flaky();
+        let choice = branch("choice", test("steps.a.status", "eq", "failed"), child("plain", "reader"), step("rich", "send"));
+        let first = p.play([workflow("reader", step("look", "read")), main([flaky("a").tolerant(), choice])]).await;
+        mend();
+        p.rerun(first.id).await.output();
+        assert_eq!(w.probe.names(), ["look", "rich"]);
+    }
 }

@@ -51,4 +51,28 @@ on_each_store! {
         w.read(second.id).await.output();
         assert_eq!(w.probe.names(), ["a", "c"]);
     }
+
+    async fn an_approval_stands_for_a_child_that_succeeded_behind_it(w) {
+        let (p, mend) = w.with_flaky();
+        let first = p.play([workflow("inner", step("a", "send")), main([gate("g", DAY), child("c", "inner"), flaky("b")])]).await;
+        p.decide(p.only_item().await.id, Verdict::Approved).await;
+        mend();
+        p.rerun(first.id).await.output();
+        assert_eq!(w.probe.names(), ["a"]);
+    }
+
+    async fn a_subscriber_hears_each_span_start_empty_and_only_approvals_as_approvals(w) {
+        let (p, mend) = w.with_flaky();
+        let unresolved = call("c", "read", json!({"x": at("input.absent")})).tolerant();
+        let first = p.play([main([step("a", "read"), flaky("b"), unresolved, await_reply("r", json!(1), DAY), gate("g", DAY)])]).await;
+        mend();
+        let id = p.rerun(first.id).await.id;
+        p.emit("reply", json!({"thread": 1})).await;
+        let mut ear = crate::live::Ear::on(&p, id).await;
+        assert_eq!(ear.until("approval.requested").await["approval_id"], json!(p.only_item().await.id));
+        assert!(!crate::live::types(&ear.1).contains(&"approval.resolved"));
+        let started = Vec::from_iter(ear.1.iter().filter(|it| it["type"] == "span.started").map(|it| &it["span"]));
+        assert_eq!(Vec::from_iter(started.iter().map(|it| &it["name"])), ["main", "a", "b", "c", "r", "g"]);
+        assert!(started.iter().all(|it| it["output"].is_null() && it["error"].is_null()), "{started:?}");
+    }
 }
