@@ -153,4 +153,14 @@ on_each_store! {
         w.run("denied", json!({})).await;
         assert_eq!(w.runs().await.iter().filter(|run| run.definition_name == "tell").count(), 2);
     }
+
+    async fn a_trigger_on_approvals_hears_of_nothing_else(w) {
+        w.apply([main([await_reply("r", json!(1), 60), gate("g", HOUR)]), workflow("tell", seq("none", []))]).await;
+        w.set_triggers(json!([on("agentic.approval.requested", "tell")])).await;
+        w.run("main", json!({})).await;
+        assert_eq!(w.runs().await.len(), 1);
+        w.pass(60).await;
+        w.decide(w.only_item().await.id, Verdict::Approved).await;
+        assert_eq!(Vec::from_iter(w.runs().await.into_iter().map(|it| it.definition_name)), ["main", "tell"]);
+    }
 }

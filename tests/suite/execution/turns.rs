@@ -7,6 +7,7 @@ use agentic_core::throttle::{Ask, RateLimit};
 use agentic_core::{LeaseToken, OrganizationId};
 use agentic_testkit::conformance::Fixture;
 use agentic_tests::Backend;
+use futures_util::future::join_all;
 
 use super::*;
 
@@ -41,12 +42,14 @@ on_each_store! {
         let it = Scarce(w.fixture().await);
         let (first, second) = (it.0.held().await, it.0.held().await);
         assert_eq!(it.ask(wanting(&first, 6)).await.calls, [2]);
+        assert_eq!(it.line().await, [(first.id, 4)]);
         assert!(!it.ask(wanting(&second, 1)).await.wakes.due, "nothing can happen until room comes free");
         for wants in [4, 0] {
             assert_eq!(it.ask(Ask { in_flight: 2, ..wanting(&first, wants) }).await.calls, [0]);
             assert_eq!(it.line().await, [(first.id, 4), (second.id, 1)]);
         }
         assert_eq!(it.ask(wanting(&second, 1)).await.calls, [0]);
+        assert_eq!(it.0.messages(&first).await, [], "the calls that it reported still hold the room");
     }
 
     async fn the_calls_of_an_earlier_holder_count_until_it_reports_them(w) {
@@ -83,6 +86,17 @@ on_each_store! {
             it.ask(wanting(run, 1)).await;
         }
         assert_eq!(it.line().await, [0, 2, 1, 3].map(|at| (runs[at].id, 1)));
+    }
+
+    async fn an_organizations_later_runs_stay_behind_its_earlier_ones_as_the_line_moves(w) {
+        let it = Scarce(w.fixture().await);
+        let runs = join_all((0..6).map(|_| it.0.held())).await;
+        for run in &runs[..5] {
+            it.ask(wanting(run, 2)).await;
+        }
+        it.ask(wanting(&runs[0], 0)).await;
+        it.ask(wanting(&runs[5], 2)).await;
+        assert_eq!(it.line().await, [2, 3, 4, 5].map(|at| (runs[at].id, 2)));
     }
 
     async fn a_claim_deals_its_runs_out_lane_by_lane_and_oldest_first(w) {

@@ -80,6 +80,22 @@ on_each_store! {
         w.try_rerun(again(id).from("each/9")).await.unwrap_err();
         w.try_rerun(again(id).from("each/8")).await.unwrap().output();
     }
+
+    async fn a_rerun_is_refused_where_a_child_would_lack_its_tool(w) {
+        let first = w.with_flaky().0.play([workflow("inner", flaky("a")), main([child("c", "inner")])]).await;
+        let refused = w.try_rerun(again(first.id)).await.unwrap_err().to_string();
+        assert!(refused.contains("needs the tool `flaky`"), "{refused}");
+    }
+
+    async fn a_list_may_gain_an_item_whatever_other_children_its_run_had(w) {
+        let (p, mend) = w.with_flaky();
+        let lookups = call("look", "flaky", at("input.all")).wide(9, 9);
+        p.apply([workflow("person", mail()), workflow("other", seq("none", [])), main([child("c", "other"), lookups, each("person", "steps.look.data")])]).await;
+        let first = p.run("main", people()).await;
+        mend();
+        p.rerun(first.id).await.output();
+        assert_eq!(w.probe.names(), ["a", "c", "c", "b"]);
+    }
 }
 
 impl Process {
