@@ -75,4 +75,13 @@ on_each_store! {
         assert_eq!(sums(Grouping::Label("customer".into()), first..=last).await, json!([line(Value::Null, 20, 1), line("1".into(), 20, 1)]));
         assert_eq!(w.runtime.usage_by(&w.stranger(), &Grouping::Day, first..=last).await.unwrap().unwrap(), []);
     }
+
+    async fn a_cursor_leaves_out_the_run_that_it_names(w) {
+        let run = w.play([main([])]).await.summary();
+        let all = RunFilter::default;
+        assert!(all().matches(&run));
+        for filter in [RunFilter { before: Some(run.id), ..all() }, RunFilter { after: Some(run.id), ..all() }] {
+            assert!(!filter.matches(&run));
+        }
+    }
 }

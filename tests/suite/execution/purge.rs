@@ -112,7 +112,9 @@ on_each_store! {
         }
         w.runtime.cancel(&w.admin, ids[2], SECRET).await.unwrap().unwrap();
         w.settle().await;
+        let erased = w.read(ids[0]).await.erased();
         assert_eq!(w.purge(Purge::Organization).await, (3, 0));
+        assert_eq!(w.read(ids[0]).await, erased);
         for id in ids {
             let run = w.read(id).await;
             assert!(!format!("{run:?}").contains(SECRET), "{run:?}");

@@ -151,3 +151,12 @@ async fn only_a_commit_that_touches_nothing_else_goes_ahead_of_its_organizations
         assert!(!commit.is_plain(), "{commit:?}");
     }
 }
+
+#[tokio::test]
+async fn a_commit_weighs_what_it_adds_to_the_journal() {
+    let it = World::new(Backend::Memory).await.fixture().await;
+    let run = it.held().await;
+    it.record(it.step(&run, 0)).await;
+    let entry = it.journal(&run).await.remove(0);
+    assert_eq!(it.step(&run, 0).bytes(), entry.record.unwrap().0.len() + entry.decision.unwrap().0.len());
+}
