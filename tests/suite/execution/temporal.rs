@@ -1,6 +1,6 @@
 //! The scenarios that also run under Temporal: the contract's that neither move the clock nor break a
 //! line to the store, and some others that depend on the scheduler.
-//! `d040`, with its 500 children, is too much for a development server.
+//! `d040`, with its 768 children, is too much for a development server.
 
 under_temporal! {
     approvals:
