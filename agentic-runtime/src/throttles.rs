@@ -15,10 +15,11 @@ use crate::time::within_silence;
 
 /// How many calls may begin, and when room next lapses.
 type Grant = Result<(u32, Option<Timestamp>), StoreError>;
+type Asking = (Ask, oneshot::Sender<Grant>);
 
 /// The asks that have yet to be sent. A callee is here for as long as a task is sending its asks.
 #[derive(Default)]
-pub(crate) struct Throttles(Mutex<HashMap<String, Vec<(Ask, oneshot::Sender<Grant>)>>>);
+pub(crate) struct Throttles(Mutex<HashMap<String, Vec<Asking>>>);
 
 impl Shared {
     pub async fn ask_for_room(self: &Arc<Self>, callee: &str, ask: Ask) -> Grant {

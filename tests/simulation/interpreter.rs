@@ -189,11 +189,14 @@ impl Walk<'_> {
             "end" => Err(Stop::Ends(node.get("result"))),
             "wait" => Ok(self.wait(id, node)?),
             "approval" => self.approval(id, node),
-            _ => match self.work(id, node) {
-                Ok(output) => Ok(self.succeed(id, Some(output))),
-                Err(code) if node["continue_on_error"] == true => Ok(self.set_back(id, "failed", &code)),
-                Err(code) => Err(code.into()),
-            },
+            _ => {
+                match self.work(id, node) {
+                    Ok(output) => self.succeed(id, Some(output)),
+                    Err(code) if node["continue_on_error"] == true => self.set_back(id, "failed", &code),
+                    Err(code) => return Err(code.into()),
+                }
+                Ok(())
+            }
         }
     }
 

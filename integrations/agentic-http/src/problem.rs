@@ -150,7 +150,7 @@ impl From<RerunRefusal> for Problem {
         use RerunRefusal::*;
         let said = |status| Self::new(status, refusal.code(), &refusal);
         match &refusal {
-            Access(refusal) => refusal.clone().into(),
+            Access(refusal) => (*refusal).into(),
             Start(refusal) => refusal.clone().into(),
             Denied(_) => said(StatusCode::FORBIDDEN),
             UnknownNode(_) => said(StatusCode::UNPROCESSABLE_ENTITY),

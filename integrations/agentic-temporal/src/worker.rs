@@ -100,8 +100,8 @@ impl Activities {
         let (activities, tasks) = (2 * self.dispatch.slots() + 1, FixedSizeSlotSupplier::new(WORKFLOW_TASKS));
         let slots = TunerHolder::builder()
             .activity_task_slot_supplier(FixedSizeSlotSupplier::new(activities))
-            .workflow_task_slot_supplier(tasks.clone())
-            .local_activity_task_slot_supplier(tasks.clone())
+            .workflow_task_slot_supplier(tasks)
+            .local_activity_task_slot_supplier(tasks)
             .nexus_task_slot_supplier(tasks);
         // The SDK's default reads the whole executable, to hash it.
         let build =

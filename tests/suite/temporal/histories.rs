@@ -25,7 +25,7 @@ async fn each_run_is_a_workflow_on_its_lanes_queue_and_no_payload_enters_a_histo
         let id = w.start("main", json!({"text": SECRET})).await.id;
         eventually(async || !w.inbox().await.is_empty()).await;
         let item = w.only_item().await.id;
-        w.runtime.decide(&w.admin, item, Verdict::Approved, Some(SECRET.into())).await.unwrap().unwrap();
+        w.runtime.decide(&w.admin, item, Verdict::Approved, Some(SECRET)).await.unwrap().unwrap();
         assert_eq!(w.ended(id).await.output()["a"]["text"], SECRET);
 
         for (id, lane) in [(id, "interactive"), (w.named(SECRET).await.id, "batch")] {

@@ -77,7 +77,7 @@ async fn a_run_that_a_dead_built_in_worker_held_is_taken_over() {
         w.clock.advance(Duration::from_secs(60));
         w.settle().await;
         w.read(id).await.output();
-        let [(first, _), (second, _)] = w.probe.calls().try_into().ok().expect("two calls");
+        let [(first, _), (second, _)] = w.probe.calls().try_into().expect("two calls");
         assert_eq!((first.idempotency_key, second.attempt), (second.idempotency_key, 2));
     })
     .await;
