@@ -87,8 +87,13 @@ impl From<ServiceError> for Fault {
 impl From<ClientInitializeError> for Fault {
     fn from(error: ClientInitializeError) -> Self {
         match error {
-            ClientInitializeError::TransportError { error, .. } => error.into(),
-            ClientInitializeError::ConnectionClosed(_) => Self::Unsent("it hung up in the handshake".into()),
+            ClientInitializeError::TransportError { error, .. } if !is_broken_pipe(&*error.error) => {
+                error.into()
+            }
+            // A server that exits at once does so before or after it is written to, by chance.
+            ClientInitializeError::TransportError { .. } | ClientInitializeError::ConnectionClosed(_) => {
+                Self::Unsent("it hung up in the handshake".into())
+            }
             other => Self::Unsent(other.to_string()),
         }
     }
@@ -98,12 +103,14 @@ impl From<DynamicTransportError> for Fault {
     fn from(DynamicTransportError { error, .. }: DynamicTransportError) -> Self {
         match error.downcast::<StreamableHttpError<reqwest::Error>>() {
             Ok(error) => http(*error),
-            Err(error) => match error.downcast_ref().map(io::Error::kind) {
-                Some(io::ErrorKind::BrokenPipe) => Self::Unsent("it has closed its stdin".into()),
-                _ => Self::Unknown(error.to_string()),
-            },
+            Err(error) if is_broken_pipe(&*error) => Self::Unsent("it has closed its stdin".into()),
+            Err(error) => Self::Unknown(error.to_string()),
         }
     }
+}
+
+fn is_broken_pipe(error: &(dyn std::error::Error + Send + Sync + 'static)) -> bool {
+    error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe)
 }
 
 fn http(error: StreamableHttpError<reqwest::Error>) -> Fault {
