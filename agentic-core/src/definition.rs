@@ -97,6 +97,7 @@ pub struct Contract {
     /// One of the ids that the host registered.
     pub capability_id: String,
     /// A positive number. One version has one pair of schemas.
+    #[serde(deserialize_with = "crate::json::whole")]
     pub contract_version: u32,
     /// A name to show.
     pub name: String,

@@ -106,3 +106,10 @@ pub fn describe(value: &Value) -> &'static str {
         Value::Object(_) => "a mapping",
     }
 }
+
+/// Deserializes a count that may be written as `2.0`, which JSON Schema takes for an integer.
+pub fn whole<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    let number: f64 = serde::Deserialize::deserialize(from)?;
+    let whole = Some(number as u32).filter(|&whole| f64::from(whole) == number);
+    whole.ok_or_else(|| serde::de::Error::custom(format!("expected a whole number from 0 to {}", u32::MAX)))
+}

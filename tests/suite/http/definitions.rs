@@ -69,7 +69,8 @@ async fn an_applied_workflow_is_bound_and_started_as_a_capability() {
         assert_eq!(each(&listed["items"], "unavailable"), json!(["missing_executor", null]));
 
         let start = "/capabilities/search/runs";
-        assert_eq!(site.refusal("POST", start, json!({"contract_version": 2})).await, "409 contract_version_conflict");
+        assert_eq!(site.refusal("POST", start, json!({"contract_version": 2.0})).await, "409 contract_version_conflict");
+        assert_eq!(site.refusal("POST", start, json!({"contract_version": 1.5})).await, "400 invalid_request");
         assert_eq!(site.expect(201, "POST", start, json!({"contract_version": 1})).await["capability"]["capability_id"], "search");
         site.post(&path("/deactivate"), NOTHING).await;
         assert_eq!(site.refusal("POST", start, json!({"contract_version": 1})).await, "409 capability_unavailable");

@@ -99,6 +99,7 @@ async fn start_run(
 #[serde(deny_unknown_fields)]
 struct StartCapability {
     /// The version of the contract that the caller was written for.
+    #[serde(deserialize_with = "agentic_runtime::core::json::whole")]
     contract_version: u32,
     #[serde(default)]
     input: Map<String, Value>,
