@@ -404,18 +404,19 @@ fn no_room_lies_idle_while_a_run_is_held(it: &Moment) -> Kept {
     Ok(())
 }
 
+/// A call that outlives its lease may settle after the rerun has begun, to which its effect is unknown.
 fn a_rerun_repeats_no_effect_that_succeeded(it: &Moment) -> Kept {
     for (call, stored) in
         it.begun().filter(|(call, _)| TOOLS[2..].iter().any(|&it| call.arguments["tool"] == it))
     {
-        let Some(before) =
-            stored.earlier().and_then(|id| it.record.calls.get(&idempotency_key(id, &call.site)))
-        else {
-            continue;
-        };
-        let done =
-            before.attempts.last().is_some_and(|it| matches!(it.settled, Some((Outcome::Output(..), _))));
-        ensure!(!done || before.arguments != call.arguments, "{} repeats `{}`", call.run.id, call.site);
+        let before = stored.earlier().map(|id| idempotency_key(id, &call.site));
+        let done = before.filter(|key| stored.done_before.contains(key)).map(|key| &it.record.calls[&key]);
+        ensure!(
+            done.is_none_or(|it| it.arguments != call.arguments),
+            "{} repeats `{}`",
+            call.run.id,
+            call.site
+        );
     }
     Ok(())
 }

@@ -94,6 +94,8 @@ pub struct Stored {
     pub most_takeovers: u32,
     /// How many events were stored before it. The last of them may have its very time.
     pub events_before: usize,
+    /// The calls that had succeeded by then.
+    pub done_before: BTreeSet<Uuid>,
     pub positions: Vec<u32>,
     pub facts: Vec<Fact>,
     pub messages: Vec<Message>,
@@ -114,6 +116,12 @@ pub struct Call {
     pub site: Site,
     pub arguments: Arc<Value>,
     pub attempts: Vec<Attempt>,
+}
+
+impl Call {
+    fn succeeded(&self) -> bool {
+        self.attempts.last().is_some_and(|it| matches!(it.settled, Some((Outcome::Output(..), _))))
+    }
 }
 
 pub struct Attempt {
@@ -158,6 +166,12 @@ impl Record {
                 holder: process,
                 most_takeovers,
                 events_before: self.events.len(),
+                done_before: self
+                    .calls
+                    .iter()
+                    .filter(|(_, it)| it.succeeded())
+                    .map(|(&key, _)| key)
+                    .collect(),
                 positions,
                 facts,
                 messages,
