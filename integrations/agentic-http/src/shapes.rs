@@ -178,7 +178,10 @@ shapes! {
     Binding { contract: Contract, active: bool }
     /// The public face of a capability, at one version.
     Contract {
-        capability_id: String, contract_version: u32, name: String, description: String, input_schema: Value,
+        capability_id: String,
+        #[schemars(range(max = u32::MAX))]
+        contract_version: u32,
+        name: String, description: String, input_schema: Value,
         output_schema: Value,
     }
     Applied { id: Id, kind: OneOf<Kind>, name: String, effect: OneOf<ApplyEffect> }

@@ -100,6 +100,7 @@ async fn start_run(
 struct StartCapability {
     /// The version of the contract that the caller was written for.
     #[serde(deserialize_with = "agentic_runtime::core::json::whole")]
+    #[schemars(range(max = u32::MAX))]
     contract_version: u32,
     #[serde(default)]
     input: Map<String, Value>,
