@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 
+use agentic_runtime::core::json;
 use agentic_runtime::{Call, ToolError};
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
@@ -103,7 +104,7 @@ async fn last_bytes(pipe: Option<impl AsyncRead + Unpin>, keep: usize) -> Vec<u8
 fn interpret(status: ExitStatus, stdout: &[u8], stderr: &str, reads: bool) -> Result<Value, ToolError> {
     let text = String::from_utf8_lossy(stdout);
     let text = text.trim_start_matches('\u{feff}').trim();
-    let answer = if text.is_empty() { Ok(Value::Null) } else { serde_json::from_str::<Value>(text) };
+    let answer = if text.is_empty() { Ok(Value::Null) } else { json::parse::<Value>(text) };
     let said = if stderr.is_empty() { status.to_string() } else { format!("{status}: {stderr}") };
     // A write that exits 0 has probably happened, so a garbled answer is no failure to tolerate.
     let garbled = |why: String| match reads {

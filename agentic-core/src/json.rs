@@ -1,8 +1,9 @@
-//! Measuring, ordering and comparing JSON, whatever order its maps keep.
+//! Reading, measuring, ordering and comparing JSON, whatever order its maps keep.
 
-use std::{cmp::Ordering, io};
+use std::{cmp::Ordering, fmt, io};
 
-use serde::Serialize;
+use serde::de::{DeserializeOwned, Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Number, Value};
 
 use crate::limits::JSON_DEPTH;
@@ -35,6 +36,59 @@ pub fn text(record: &(impl Serialize + ?Sized)) -> String {
 
 /// serde_json reads a map with such a key as something else, so it could not be read back.
 const RESERVED_KEY: &str = "$serde_json::private::";
+const RAW_KEY: &str = "$serde_json::private::RawValue";
+
+/// Reads JSON text that comes from outside, if it passes [`vet`].
+pub fn parse<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    vet(text.as_bytes())?;
+    serde_json::from_str(text)
+}
+
+/// Checks that text is JSON without serde_json's key for raw values. Under that key it reads a
+/// string as JSON of its own, with a fresh limit on depth, so a small text could overflow the stack.
+pub fn vet(text: &[u8]) -> serde_json::Result<()> {
+    serde_json::from_slice(text).map(|Vetted| ())
+}
+
+struct Vetted;
+
+impl<'de> Deserialize<'de> for Vetted {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(Self)
+    }
+}
+
+macro_rules! pass {
+    ($($method:ident($($kind:ty)?)),+) => {$(
+        fn $method<E>(self $(, _: $kind)?) -> Result<Self, E> {
+            Ok(self)
+        }
+    )+};
+}
+
+impl<'de> Visitor<'de> for Vetted {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    pass!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
+        while items.next_element::<Self>()?.is_some() {}
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
+        while let Some((key, Self)) = map.next_entry::<String, _>()? {
+            if key == RAW_KEY {
+                return Err(A::Error::custom(format!("the key `{RAW_KEY}` is reserved")));
+            }
+        }
+        Ok(self)
+    }
+}
 
 /// What keeps a value from being stored, as the rest of a sentence about it.
 pub fn fault(value: &Value) -> Option<String> {
@@ -108,8 +162,8 @@ pub fn describe(value: &Value) -> &'static str {
 }
 
 /// Deserializes a count that may be written as `2.0`, which JSON Schema takes for an integer.
-pub fn whole<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
-    let number: f64 = serde::Deserialize::deserialize(from)?;
+pub fn whole<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    let number: f64 = Deserialize::deserialize(from)?;
     let whole = Some(number as u32).filter(|&whole| f64::from(whole) == number);
-    whole.ok_or_else(|| serde::de::Error::custom(format!("expected a whole number from 0 to {}", u32::MAX)))
+    whole.ok_or_else(|| Error::custom(format!("expected a whole number from 0 to {}", u32::MAX)))
 }

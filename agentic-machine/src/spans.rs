@@ -13,7 +13,7 @@ use agentic_core::language::{NodeIndex, NodeKind, WaitFor};
 use agentic_core::legacy::Left;
 use agentic_core::run::{self, ErrorClass, Run, RunError};
 use agentic_core::wait::{Closed, Message, Verdict};
-use agentic_core::{Money, RunId, Timestamp, WaitId, words};
+use agentic_core::{Money, RunId, Timestamp, WaitId, json, words};
 use serde::Serialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
@@ -275,7 +275,7 @@ impl Trace {
         for (at, call, told) in repeats.into_iter().flatten() {
             let detail = format!("{} (a repeat, not made again)", call.name);
             let span = self.begin(&Conversation::site(at), SpanKind::Tool, detail, when);
-            span.input = serde_json::from_str(&call.arguments).ok().map(Arc::new);
+            span.input = json::parse(&call.arguments).ok().map(Arc::new);
             let rejected = || RunError::business("approval_rejected", "the first was rejected");
             span.close(when, if told.failed { Err(rejected()) } else { Ok(Some(told.content.into())) });
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use agentic_runtime::Document;
 use agentic_runtime::core::diagnostic::Code;
+use agentic_runtime::core::json;
 use agentic_runtime::core::limits::DOCUMENT_BYTES;
 use agentic_runtime::definitions::decode_text;
 use serde_json::Value;
@@ -77,8 +78,7 @@ pub fn read_json(path: &Path) -> Outcome<Value> {
     let hint = if inline { "; this option takes a file, or - for standard input" } else { "" };
     let bytes = bytes.map_err(|error| refuse(format!("cannot read {name}: {error}{hint}")))?;
     let text = decode_text(&bytes).map_err(|error| refuse(format!("{name}: {error}")))?;
-    let value =
-        serde_json::from_str(&text).map_err(|error| refuse(format!("{name} is not JSON: {error}")))?;
+    let value = json::parse(&text).map_err(|error| refuse(format!("{name} is not JSON: {error}")))?;
     // serde_json keeps the last of two equal keys, where a person may have read the first.
     match Document::parse(&bytes) {
         Err(error) if error.code == Code::Duplicate => Err(refuse(format!("{name}: {error}"))),

@@ -37,7 +37,7 @@ pub(crate) fn first_message(input: &Value) -> String {
 }
 
 fn parse(text: &str) -> Result<Value, String> {
-    let value = serde_json::from_str(text).map_err(|error| format!("not JSON: {error}"))?;
+    let value = json::parse(text).map_err(|error| format!("not JSON: {error}"))?;
     json::fault(&value).map_or(Ok(value), |fault| Err(format!("JSON that {fault}")))
 }
 

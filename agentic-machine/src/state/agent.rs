@@ -188,7 +188,7 @@ impl Conversation {
         self.asked = Vec::from_iter(reply.calls.iter().map(|call| {
             let effects = agent.tool(&call.name).map(|tool| tool.side_effects);
             let text = (effects == Some(SideEffects::Send) && !reply.cut).then_some(&call.arguments);
-            let arguments = text.and_then(|text| serde_json::from_str(text).ok());
+            let arguments = text.and_then(|text| json::parse(text).ok());
             let send = arguments.map(|it| Digest::of(format!("{} {}", call.name, json::canonical(it))));
             Asked { effects, send, entered: false, result: None }
         }));

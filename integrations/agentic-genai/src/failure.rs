@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::time::Duration;
 
+use agentic_core::json;
 use agentic_core::limits::MESSAGE_CHARS;
 use agentic_runtime::ModelError;
 use chrono::{DateTime, Utc};
@@ -66,7 +67,7 @@ pub(crate) async fn of_response(mut response: Response) -> ModelError {
         bytes.extend(chunk);
     }
     let text = String::from_utf8_lossy(&bytes);
-    let body = serde_json::from_str(&text).unwrap_or_else(|_| Value::from(text.as_ref()));
+    let body = json::parse(&text).unwrap_or_else(|_| Value::from(text.as_ref()));
     classify(response.status().as_u16(), &body, retry_after(response.headers()))
 }
 

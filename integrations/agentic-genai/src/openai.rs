@@ -1,6 +1,7 @@
 //! OpenAI's chat completions, and the habits of the servers that imitate them.
 
 use agentic_core::conversation::{Message, Prompt, Reply, ToolCall, Usage};
+use agentic_core::json;
 use reqwest::{Client, RequestBuilder, Url};
 use serde_json::{Value, json};
 
@@ -161,8 +162,7 @@ fn read_call(piece: &Value, turn: &mut Turn) {
     };
     let continues = |open: &mut ToolCall| {
         let same = (id.is_empty() || id == open.id) && name == open.name;
-        let follows_whole =
-            || arguments.starts_with('{') && serde_json::from_str::<Part>(&open.arguments).is_ok();
+        let follows_whole = || arguments.starts_with('{') && json::parse::<Part>(&open.arguments).is_ok();
         name.is_empty() || open.name.is_empty() || (same && !follows_whole())
     };
     if !turn.call(index).is_some_and(continues) {

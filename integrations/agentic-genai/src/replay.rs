@@ -1,6 +1,7 @@
 //! What it takes to send an earlier turn back.
 
 use agentic_core::conversation::{Reply, ToolCall};
+use agentic_core::json;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -24,7 +25,7 @@ pub(crate) fn kept(reply: &Reply, api: Api) -> Option<Vec<Part>> {
 }
 
 pub(crate) fn object(call: &ToolCall) -> Option<Part> {
-    serde_json::from_str(if call.arguments.trim().is_empty() { "{}" } else { &call.arguments }).ok()
+    json::parse(if call.arguments.trim().is_empty() { "{}" } else { &call.arguments }).ok()
 }
 
 /// Providers take only an object, so anything else is wrapped, and the model still sees what it wrote.

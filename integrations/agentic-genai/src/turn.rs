@@ -120,7 +120,7 @@ impl<'a> Turn<'a> {
         if self.closed || data.is_empty() {
             return Ok(());
         }
-        let event: Value = serde_json::from_str(data).map_err(|error| {
+        let event: Value = json::parse(data).map_err(|error| {
             ModelError::Interrupted(format!("an event of the reply is not JSON: {error}"))
         })?;
         if !event["error"].is_null() {

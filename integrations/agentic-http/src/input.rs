@@ -2,6 +2,7 @@
 
 use std::error::Error;
 
+use agentic_runtime::core::json;
 use agentic_runtime::{DefinitionId, RunId, WaitId};
 use axum::http::{StatusCode, header};
 use schemars::JsonSchema;
@@ -139,9 +140,9 @@ impl<T: DeserializeOwned + JsonSchema + Send + 'static> Input for Body<T> {
         if !body.trim_ascii_start().starts_with(b"{") {
             return Err(Problem::malformed("the body is not a JSON object"));
         }
-        let body = axum::Json::from_bytes(body);
-        body.map(|body| Self(body.0))
-            .map_err(|why| Problem::malformed(format!("in the body: {}", cause(why))))
+        let refusal = |why| Problem::malformed(format!("in the body: {why}"));
+        json::vet(body).map_err(|why| refusal(why.to_string()))?;
+        axum::Json::from_bytes(body).map(|body| Self(body.0)).map_err(|why| refusal(cause(why)))
     }
 
     fn describe(operation: &mut Operation) {

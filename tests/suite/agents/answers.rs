@@ -45,6 +45,16 @@ on_each_store! {
         assert!(told(&model)[0].contains("amount: ") && model.prompts()[0].system.contains("\"required\":[\"amount\"]"));
     }
 
+    async fn an_answer_cannot_hide_its_depth_inside_a_string(w) {
+        let hide = |inner: String| {
+            let escaped = inner.replace('\\', "\\u005c").replace('"', "\\u0022");
+            format!(r#"{}{{"$serde_json::private::RawValue":"{escaped}"}}{}"#, "[".repeat(120), "]".repeat(120))
+        };
+        let model = w.script([say((0..60).fold("1".into(), |inner, _| hide(inner))), say(json!({"amount": 12}))]);
+        assert_eq!(w.play([typed()]).await.output(), json!({"amount": 12}));
+        assert!(told(&model)[0].contains("is reserved"), "{:?}", told(&model));
+    }
+
     async fn a_third_bad_answer_fails_the_run(w) {
         let model = w.script([say("Twelve.")]);
         assert_eq!((w.play([typed()]).await.failure(), model.prompts().len()), (("output_invalid", Business), 3));
