@@ -42,8 +42,8 @@ impl Runtime {
     }
 }
 
-fn oldest(status: Status) -> RunFilter {
-    RunFilter { status: Some(status), after: Some(RunId(Uuid::nil())), ..RunFilter::default() }
+fn oldest() -> RunFilter {
+    RunFilter { after: Some(RunId(Uuid::nil())), ..RunFilter::default() }
 }
 
 impl Shared {
@@ -64,7 +64,7 @@ impl Shared {
     ) -> Result<Purged, StoreError> {
         let mut purged = Purged::default();
         for &status in Status::ALL.iter().filter(|status| !status.is_live()) {
-            let mut filter = RunFilter { roots: true, ..oldest(status) };
+            let mut filter = RunFilter { status: Some(status), roots: true, ..oldest() };
             loop {
                 let page = self.list(organization, &filter, TREES).await?;
                 let old =
@@ -82,16 +82,10 @@ impl Shared {
     }
 
     /// A live run may yet take any event since it was created.
-    async fn sweep_events(
-        &self,
-        organization: OrganizationId,
-        mut before: Timestamp,
-    ) -> Result<(), StoreError> {
-        for &status in Status::ALL.iter().filter(|status| status.is_live()) {
-            // Several, since ids come from hosts' clocks, and so are only nearly in order of creation.
-            let first = self.list(organization, &oldest(status), TREES).await?;
-            before = first.iter().map(|run| run.created_at).fold(before, Ord::min);
-        }
+    async fn sweep_events(&self, organization: OrganizationId, before: Timestamp) -> Result<(), StoreError> {
+        // Several, since ids come from hosts' clocks, and so are only nearly in order of creation.
+        let first = self.list(organization, &RunFilter { live: true, ..oldest() }, TREES).await?;
+        let before = first.iter().map(|run| run.created_at).fold(before, Ord::min);
         loop {
             let mut session = self.store.begin().await?;
             let deleted = session.forget_events(organization, before, ROWS).await?;

@@ -13,7 +13,8 @@ mod work;
 
 pub use token::TokenCommand;
 
-use agentic_runtime::{Builder, Runtime, Verdict};
+use agentic_runtime::core::run::gather_labels;
+use agentic_runtime::{Builder, Labels, Runtime, Verdict};
 
 use crate::arguments::{Command, Options};
 use crate::outcome::{Failure, Outcome};
@@ -53,6 +54,10 @@ pub async fn dispatch(options: &Options, command: Command) -> Outcome {
             .await
         }
     }
+}
+
+fn labels(given: Vec<(String, String)>) -> Outcome<Labels> {
+    gather_labels(given).map_err(|why| Failure::refused("invalid", why))
 }
 
 /// A runtime for a command that advances no run, so that a mistake in the folder cannot block it.

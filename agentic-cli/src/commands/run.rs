@@ -8,7 +8,7 @@ use agentic_runtime::{Actor, Follower, Run, Runtime, StartRefusal, StartRequest,
 use serde_json::json;
 
 use super::work::HORIZON;
-use super::{inbox, publish};
+use super::{inbox, labels, publish};
 use crate::arguments::{self, Options};
 use crate::outcome::{Exit, Failure, Outcome};
 use crate::project::{Project, actor, read_json};
@@ -19,6 +19,7 @@ const REFRESH: Duration = Duration::from_millis(50);
 
 pub async fn run(options: &Options, request: arguments::Run) -> Outcome {
     let input = request.input.as_deref().map_or(Ok(json!({})), read_json)?;
+    let labels = labels(request.label)?;
     let (mut project, actor) = (Project::load(options)?, actor(options));
     let progress = Progress::default();
     project.stream = Some(progress.stream());
@@ -31,7 +32,7 @@ pub async fn run(options: &Options, request: arguments::Run) -> Outcome {
 
     let (name, key) = (request.name.as_str(), request.launch.key());
     let labelled = |start: StartRequest, (key, value)| start.label(key, value);
-    let start = request.label.into_iter().fold(StartRequest::new(name, input, key), labelled);
+    let start = labels.into_iter().fold(StartRequest::new(name, input, key), labelled);
     let started = runtime.start_with(&actor, start).await?.map_err(|refusal| match refusal {
         StartRefusal::DefinitionNotFound => {
             let hint = nearest(name, project.names())

@@ -7,7 +7,7 @@ use agentic_runtime::{NewEvent, RunFilter, RunId, Status};
 use serde_json::json;
 use uuid::Uuid;
 
-use super::{inbox, observer};
+use super::{inbox, labels, observer};
 use crate::arguments::{Options, Runs};
 use crate::outcome::{Exit, Outcome};
 use crate::project::{actor, read_json};
@@ -25,11 +25,10 @@ pub async fn list(options: &Options, which: Runs) -> Outcome {
         before,
         ..
     } = which;
-    let (labels, limit, below, after) = (which.label.into_iter().collect(), which.limit as usize, None, None);
+    let (labels, limit) = (labels(which.label)?, which.limit as usize);
     let mut filter = RunFilter {
         status,
         roots,
-        below,
         labels,
         definition,
         error_code,
@@ -37,7 +36,7 @@ pub async fn list(options: &Options, which: Runs) -> Outcome {
         since,
         until,
         before,
-        after,
+        ..RunFilter::default()
     };
     let (runtime, actor, mut runs) = (observer(options).await?, actor(options), Vec::new());
     loop {

@@ -19,6 +19,10 @@ on_each_store! {
 
         let found = p.run("--json runs --label shop=one --since 2020-01-01").json(0);
         assert_eq!((found.as_array().unwrap().len(), &p.show(&found[0])["input"]), (1, &json!({"order": 7})));
+        for command in ["runs", "run main"] {
+            let twice = p.run(&format!("{command} --label shop=one --label shop=two"));
+            assert!(twice.exit == 2 && twice.stderr.contains("`shop` is given two values"), "{}", twice.stderr);
+        }
         let usage = p.run("--json usage --by label:shop").json(0);
         assert_eq!((&usage[1]["key"], &usage[1]["cost_cents"]), (&json!("two"), &json!(2)));
         assert!(p.run("usage").stdout.lines().last().unwrap().contains("4¢"));

@@ -10,6 +10,8 @@ use crate::{RunId, Timestamp};
 pub struct RunFilter {
     /// Only this status.
     pub status: Option<Status>,
+    /// Only those that have not ended.
+    pub live: bool,
     /// Only those with no parent.
     pub roots: bool,
     /// Only the descendants of this root.
@@ -48,6 +50,7 @@ impl RunFilter {
     pub fn statuses(&self) -> Vec<Status> {
         let possible = |&status: &Status| {
             self.status.is_none_or(|it| it == status)
+                && (!self.live || status.is_live())
                 && (self.error_code.is_none() || status == Status::Failed)
         };
         <Status as crate::Word>::ALL.iter().copied().filter(possible).collect()
@@ -56,6 +59,7 @@ impl RunFilter {
     /// Whether a run passes, its tree aside.
     pub fn matches(&self, run: &RunSummary) -> bool {
         self.status.is_none_or(|it| it == run.status)
+            && (!self.live || run.status.is_live())
             && !(self.roots && run.parent_run_id.is_some())
             && self.labels.iter().all(|(key, value)| run.labels.get(key) == Some(value))
             && self.definition.as_ref().is_none_or(|it| *it == run.definition_name)

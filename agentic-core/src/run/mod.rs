@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 pub use ending::{Cancellation, ErrorClass, PartialReason, ResourceRef, RunError, RunResult};
 pub use filter::{RunFilter, tags};
-pub use labels::{Labels, read_labels};
+pub use labels::{Labels, gather_labels, read_labels};
 pub use lifecycle::{Lifecycle, State, Status, Transition, Waiting, WaitingOn};
 pub use row::LifecycleRow;
 

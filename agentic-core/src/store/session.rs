@@ -230,7 +230,8 @@ pub trait Session: Upkeep + Throttles {
         key: Digest,
     ) -> Result<Option<Run>, StoreError>;
 
-    /// At most `limit` matching runs, in order of id. It reads none of their payloads.
+    /// At most `limit` matching runs, in order of id, as they all stood at one instant: a run
+    /// whose status changes meanwhile is not missed. It reads none of their payloads.
     async fn list_runs(
         &mut self,
         organization: OrganizationId,

@@ -151,6 +151,7 @@ pub async fn runs_are_listed_newest_first(it: Fixture) {
         (all(), 9, vec![&child, &ended, &parent]),
         (RunFilter { before: Some(child.id), ..all() }, 1, vec![&ended]),
         (RunFilter { roots: true, ..all() }, 9, vec![&ended, &parent]),
+        (RunFilter { live: true, ..all() }, 9, vec![&child, &parent]),
         (RunFilter { status: Some(Status::Failed), ..all() }, 9, vec![&ended]),
         (RunFilter { below: Some(parent.id), ..all() }, 9, vec![&child]),
     ] {

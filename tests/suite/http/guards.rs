@@ -124,6 +124,12 @@ async fn a_bad_request_is_told_what_is_wrong() {
             (start(r#"["main"]"#.into()), 400, "not a JSON object"),
             (start(r#"{"definition": "main", "inptu": {}}"#.into()), 400, "unknown field `inptu`"),
             (start(format!(r#"{{"input": {{"a": {}"#, "[".repeat(900))), 400, "recursion limit"),
+            (
+                start(r#"{"input": {"a": {"\u0024serde_json::private::RawValue": "1"}}}"#.into()),
+                400,
+                "reserved",
+            ),
+            (site.request("GET", "/runs?label=a=1&label=a=2"), 422, "`a` is given two values"),
             (start(" ".repeat(1001)), 413, "at most 1000 bytes"),
             (start("{}".into()).header("idempotency-key", "k".repeat(256)), 400, "1 to 255"),
             (site.request("POST", "/runs").body("definition=main"), 415, "application/json"),

@@ -3,12 +3,15 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use agentic_runtime::conversation::Message;
+use agentic_runtime::core::run::gather_labels;
 use agentic_runtime::core::snapshot::Snapshot;
 use agentic_runtime::{Explanation, NodeState, Run, RunFilter, RunId, RunSummary, Span, Status, Timestamp};
+use axum::http::StatusCode;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::Problem;
 use crate::call::Call;
 use crate::input::{Body, Label, Limit, Query, page_size};
 use crate::output::{Answer, List, records};
@@ -16,7 +19,7 @@ use crate::shapes::{self, Id, OneOf, Time};
 use crate::table::{GET, POST, Table};
 
 pub(super) fn add(table: &mut Table) {
-    table.route(GET, "/runs", list_runs, &[], "List runs, newest first");
+    table.route(GET, "/runs", list_runs, &[422], "List runs, newest first");
     table.route(
         GET,
         "/runs/{id}/spans",
@@ -62,18 +65,20 @@ struct Which {
 }
 
 async fn list_runs(call: Call, Query(which): Query<Which>) -> Answer<List<RunSummary>> {
+    let labels = gather_labels(which.label.into_iter().map(|Label(key, value)| (key, value)))
+        .map_err(|why| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", why))?;
     let filter = RunFilter {
         status: which.status,
         roots: which.roots,
         below: which.root_run_id,
-        labels: which.label.into_iter().map(|Label(key, value)| (key, value)).collect(),
+        labels,
         definition: which.definition,
         error_code: which.error_code,
         conversation_id: which.conversation_id,
         since: which.since,
         until: which.until,
         before: which.cursor,
-        after: None,
+        ..RunFilter::default()
     };
     Ok(call.runs(&call.actor, filter, page_size(which.limit)).await??.into())
 }
