@@ -34,6 +34,9 @@ impl Runtime {
         let day = |micros| Account::date_of(Timestamp::from_micros(micros));
         let (days, no_label) =
             ((day(0).max(*days.start()), day(i64::MAX).min(*days.end())), Grouping::Label(String::new()));
+        if days.0 > days.1 {
+            return Ok(Ok(Vec::new()));
+        }
         let by = if matches!(by, Grouping::Label(key) if key.contains('\0')) { &no_label } else { by };
         let mut lines = self.0.store.read().await?.usage(actor.organization, days, by).await?;
         lines.sort_by(|a, b| a.key.cmp(&b.key));

@@ -102,6 +102,9 @@ pub(crate) fn fault(error: sqlx::Error) -> StoreError {
         Some(1 | 18..=20) => StoreError::Rejected(message),
         // SQLITE_CORRUPT and NOTADB.
         Some(11 | 26) => StoreError::Unreadable(message),
+        _ if matches!(error, sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_)) => {
+            StoreError::Unreadable(message)
+        }
         _ => StoreError::Unavailable(message),
     }
 }

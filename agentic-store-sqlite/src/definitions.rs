@@ -38,14 +38,26 @@ impl DefinitionStore for SqliteStore {
         organization: OrganizationId,
         filter: &DefinitionFilter,
     ) -> Result<Vec<Definition>, StoreError> {
-        let sql = "SELECT document FROM definitions
-            WHERE organization_id = ?1
-              AND (?2 IS NULL OR id IN (SELECT value FROM json_each(?2)))
-              AND (?3 IS NULL OR name IN (SELECT value FROM json_each(?3)))
-              AND kind = coalesce(?4, kind) AND state = coalesce(?5, state) AND bound >= ?6
-              AND (created_at, id) > (coalesce(?7, -1), coalesce(?8, ''))
-            ORDER BY created_at, id LIMIT coalesce(?9, -1)";
+        macro_rules! select {
+            ($from:literal) => {
+                concat!(
+                    "SELECT document FROM ",
+                    $from,
+                    " AND organization_id = ?1
+                     AND (?3 IS NULL OR name IN (SELECT value FROM json_each(?3)))
+                     AND kind = coalesce(?4, kind) AND state = coalesce(?5, state) AND bound >= ?6
+                     AND (created_at, id) > (coalesce(?7, -1), coalesce(?8, ''))
+                     ORDER BY created_at, id LIMIT coalesce(?9, -1)"
+                )
+            };
+        }
         let DefinitionFilter { ids, names, kind, state, bound, after, limit } = filter;
+        let sql = match ids {
+            Some(_) => {
+                select!("(SELECT DISTINCT value FROM json_each(?2)) CROSS JOIN definitions WHERE id = value")
+            }
+            None => select!("definitions WHERE true"),
+        };
         let (ids, names, (time, id)) = (ids.as_ref().map(text), names.as_ref().map(text), after.unzip());
         let arguments = args![organization, ids, names, *kind, *state, *bound, time, id, *limit];
         Connection::read(self).await?.documents(sql, arguments).await

@@ -73,6 +73,7 @@ on_each_store! {
         assert_eq!(sums(Grouping::Model, first..=first).await, json!([line(Value::Null, 20, 0), line("local/small".into(), 0, 1)]));
         assert_eq!(sums(Grouping::Day, first..=last).await, json!([line("2030-01-01".into(), 20, 1), line("2030-01-02".into(), 20, 1)]));
         assert_eq!(sums(Grouping::Label("customer".into()), first..=last).await, json!([line(Value::Null, 20, 1), line("1".into(), 20, 1)]));
+        assert_eq!(sums(Grouping::Day, chrono::NaiveDate::MAX..=last).await, json!([]));
         assert_eq!(w.runtime.usage_by(&w.stranger(), &Grouping::Day, first..=last).await.unwrap().unwrap(), []);
     }
 
