@@ -93,6 +93,7 @@ pub struct Binding {
 
 /// The public face of a capability, at one version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Contract {
     /// One of the ids that the host registered.
     pub capability_id: String,

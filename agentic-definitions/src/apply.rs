@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::document::check_limits;
 use crate::prove::{Prover, prove_policy};
 use crate::publish::{Candidate, check_count};
-use crate::session::{Session, Stop, authorize, transact};
+use crate::staging::{Staging, Stop, authorize, transact};
 use crate::{Answer, Definitions, Document, Referrers, Refusal, links};
 
 words! {
@@ -88,7 +88,7 @@ impl Definitions {
         documents: &[Document],
         settings: Settings<'_>,
     ) -> Answer<Vec<Applied>> {
-        transact!(self, actor.organization, |session| {
+        transact!(self, actor.organization, |staging| {
             if !documents.is_empty() {
                 authorize(actor)?;
             }
@@ -97,12 +97,12 @@ impl Definitions {
                 return Err(Refusal::Forbidden.into());
             }
             check_count(documents.len())?;
-            session.apply(documents, settings, &actor.scopes).await
+            staging.apply(documents, settings, &actor.scopes).await
         })
     }
 }
 
-impl Session<'_> {
+impl Staging<'_> {
     async fn apply(
         &mut self,
         documents: &[Document],

@@ -2,14 +2,15 @@
 
 use agentic_core::chore::{Chore, Task};
 use agentic_core::diagnostic::Diagnostic;
+use agentic_core::reader::Report;
 use agentic_core::store::StoreError;
 use agentic_core::trigger::StoredTrigger;
 use agentic_core::{Actor, Scope, Scopes};
 use serde_json::Value;
 
 use crate::prove::prove_triggers;
-use crate::session::Session;
-use crate::{Answer, Cause, Definitions, Document, Refusal, Settings};
+use crate::staging::Staging;
+use crate::{Answer, Definitions, Document, Refusal, Settings, Trigger};
 
 impl Definitions {
     /// Replaces the organization's triggers with a list. Their runs start with this actor's scopes.
@@ -28,7 +29,7 @@ impl Definitions {
     }
 }
 
-impl Session<'_> {
+impl Staging<'_> {
     /// Stages the triggers, if they differ from those stored. A schedule that has not changed keeps
     /// its chore, so no apply skips or repeats a tick.
     pub async fn stage_triggers(
@@ -38,15 +39,15 @@ impl Session<'_> {
     ) -> Result<Vec<Diagnostic>, StoreError> {
         let (triggers, diagnostics) = prove_triggers(list, &self.graph, self.now);
         let (before, mut after) = (self.store().triggers(self.organization).await?, Vec::new());
+        let read = |old: &StoredTrigger| Some((Trigger::read(&Report::default().read(&old.config))?, old.id));
+        let known = Vec::from_iter(before.iter().filter_map(read));
         for (trigger, config) in triggers.iter().zip(list.as_array().into_iter().flatten()) {
-            let same = |old: &&StoredTrigger| {
-                ["name", "cron", "timezone"].iter().all(|key| old.config[key] == config[key])
-            };
-            let id = before.iter().find(same).map(|old| old.id).unwrap_or_else(|| {
+            let same = known
+                .iter()
+                .find(|(old, _)| old.name == trigger.name && old.schedule() == trigger.schedule());
+            let id = same.map(|&(_, id)| id).unwrap_or_else(|| {
                 let id = (self.service.new_id)();
-                if let Cause::Tick(schedule, _) = &trigger.cause
-                    && let Some(due_at) = schedule.next(self.now)
-                {
+                if let Some(due_at) = trigger.schedule().and_then(|schedule| schedule.next(self.now)) {
                     self.chores.push(Chore {
                         id,
                         organization_id: self.organization,

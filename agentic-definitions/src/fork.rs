@@ -9,7 +9,7 @@ use agentic_core::{Actor, DefinitionId, OrganizationId};
 
 use crate::prove::subject;
 use crate::publish::check_count;
-use crate::session::{Session, Stop, authorize, transact};
+use crate::staging::{Staging, Stop, authorize, transact};
 use crate::{Answer, Definitions, Referrers, Refusal, links};
 
 impl Definitions {
@@ -19,15 +19,15 @@ impl Definitions {
     /// template is copied with all that it reaches, afresh each time, so publish the copies
     /// together with [`publish_all`](Self::publish_all).
     pub async fn fork(&self, actor: &Actor, source: DefinitionId) -> Answer<Vec<Definition>> {
-        transact!(self, actor.organization, |session| {
-            session.load(&[source]).await?;
-            let originals = match session.graph.get(source) {
+        transact!(self, actor.organization, |staging| {
+            staging.load(&[source]).await?;
+            let originals = match staging.graph.get(source) {
                 Some(own) if own.is_active() => vec![own.clone()],
                 Some(_) => return Err(Refusal::NotFound.into()),
                 None => self.templates(&[source]).await?,
             };
             authorize(actor)?;
-            Ok::<_, Stop>(session.copy(&originals).into_iter().map(|copy| session.put(copy)).collect())
+            Ok::<_, Stop>(staging.copy(&originals).into_iter().map(|copy| staging.put(copy)).collect())
         })
     }
 
@@ -35,11 +35,11 @@ impl Definitions {
     /// in one change. The copies of the named templates come first, in order. What two of them
     /// share is copied once.
     pub async fn provision(&self, actor: &Actor, templates: &[DefinitionId]) -> Answer<Vec<Definition>> {
-        transact!(self, actor.organization, |session| {
+        transact!(self, actor.organization, |staging| {
             let originals = self.templates(templates).await?;
             authorize(actor)?;
-            let copies = session.copy(&originals).into_iter();
-            session
+            let copies = staging.copy(&originals).into_iter();
+            staging
                 .publish(copies.map(|copy| (copy.clone(), copy.draft_config)).collect(), Referrers::Keep)
                 .await
         })
@@ -72,7 +72,7 @@ impl Definitions {
     }
 }
 
-impl Session<'_> {
+impl Staging<'_> {
     /// New drafts of the originals, which name one another where the originals did.
     fn copy(&self, originals: &[Arc<Definition>]) -> Vec<Definition> {
         let copy = |original: &Arc<Definition>| {

@@ -1,17 +1,15 @@
-//! Building the snapshots that a run executes.
+//! Choosing the definition that a start names, and freezing its whole tree.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use agentic_core::definition::{CapabilityVersion, Contract, Definition, DefinitionState, Kind};
-use agentic_core::language::{Agent, Workflow};
-use agentic_core::snapshot::{Body, Frozen, Snapshot, ToolContract};
+use agentic_core::definition::{Contract, Definition, DefinitionState, Kind};
+use agentic_core::snapshot::{Frozen, Snapshot};
 use agentic_core::store::{Epochs, StoreError};
 use agentic_core::{DefinitionId, Digest, OrganizationId, limits};
-use serde_json::Value;
 
-use crate::prove::{Parsed, Prover};
-use crate::session::{Session, Stop, transact};
+use crate::prove::{Parsed, Prover, too_large};
+use crate::staging::{Staging, Stop, transact};
 use crate::{Definitions, Unavailable};
 
 /// How a start names what it runs.
@@ -79,14 +77,14 @@ impl Definitions {
         organization: OrganizationId,
         selector: &Selector,
     ) -> Result<Result<FrozenTree, Unrunnable>, StoreError> {
-        transact!(self, organization, |session| {
-            let definition = session.select(selector).await?;
-            session.load_trees(vec![definition.id]).await?;
-            let (mut prover, mut frozen) = (Prover::new(&session.graph, &self.registry), BTreeMap::new());
+        transact!(self, organization, |staging| {
+            let definition = staging.select(selector).await?;
+            staging.load_trees(vec![definition.id]).await?;
+            let (mut prover, mut frozen) = (Prover::new(&staging.graph, &self.registry), BTreeMap::new());
             let root =
                 prover.freeze(definition.id, limits::WORKFLOW_DEPTH, &mut frozen).map_err(Stop::Refused)?;
             Ok(FrozenTree {
-                epochs: session.epochs,
+                epochs: staging.epochs,
                 digest: frozen[&definition.id].digest,
                 root,
                 snapshots: frozen.into_values().collect(),
@@ -96,7 +94,7 @@ impl Definitions {
     }
 }
 
-impl Session<'_> {
+impl Staging<'_> {
     async fn select(&mut self, selector: &Selector) -> Result<Arc<Definition>, Stop<Unrunnable>> {
         let mut found = match selector {
             _ if self.organization == OrganizationId::PLATFORM => Vec::new(),
@@ -158,93 +156,4 @@ impl Prover<'_> {
         frozen.insert(id, stored);
         Ok(snapshot)
     }
-
-    /// One definition's snapshot. Publishing measures the very thing that a start later freezes.
-    pub(crate) fn snapshot(
-        &mut self,
-        definition: &Definition,
-        digest_of: impl Fn(DefinitionId) -> Digest,
-    ) -> Result<Snapshot, String> {
-        let (read, reach) = (self.read(definition.id), self.reach(definition.id));
-        if let Some(mistake) = read.diagnostics.first() {
-            return Err(mistake.to_string());
-        }
-        let body = match &read.parsed {
-            Parsed::Workflow(workflow) => self.workflow_body(definition, workflow, digest_of)?,
-            Parsed::Agent(agent) => self.agent_body(agent)?,
-            Parsed::Skill(_) | Parsed::Nothing => {
-                return Err("it is not a published agent or workflow".into());
-            }
-        };
-        let capability = definition.binding().map(|binding| CapabilityVersion {
-            capability_id: binding.contract.capability_id.clone(),
-            contract_version: binding.contract.contract_version,
-        });
-        Ok(Snapshot {
-            definition_id: definition.id,
-            name: definition.name.clone(),
-            capability,
-            ceilings: read.ceilings,
-            required_scopes: reach.required.clone(),
-            declared_scopes: reach.declared.clone(),
-            body,
-        })
-    }
-
-    fn workflow_body(
-        &self,
-        definition: &Definition,
-        workflow: &Workflow,
-        digest_of: impl Fn(DefinitionId) -> Digest,
-    ) -> Result<Body, String> {
-        for tool in workflow.tools() {
-            self.registry.tool(&tool.name, &tool.path).map_err(|unknown| unknown().message)?;
-        }
-        let published = definition.published.as_ref().map_or(&Value::Null, |it| &it.config);
-        let config =
-            Workflow::KEYS.into_iter().filter_map(|key| Some((key, published.get(key)?.clone()))).collect();
-        Ok(Body::Workflow {
-            config,
-            children: definition.referenced_ids().iter().map(|&id| (id, digest_of(id))).collect(),
-        })
-    }
-
-    fn agent_body(&mut self, agent: &Agent) -> Result<Body, String> {
-        let mut model = agent.model.clone().ok_or("it has no model")?;
-        let spec = self.registry.model(&model.provider, &model.model);
-        let spec = spec.ok_or_else(|| format!("there is no model `{}/{}`", model.provider, model.model))?;
-        model.max_output_tokens.get_or_insert(spec.max_output_tokens);
-
-        let mut instructions = agent.instructions.trim_end().to_owned();
-        for target in &agent.skills {
-            let found = target.id().and_then(|id| Some((self.graph.get(id)?, self.read(id))));
-            match found.as_ref().map(|(definition, read)| (definition, &read.parsed)) {
-                Some((definition, Parsed::Skill(skill))) => instructions += &skill.render(&definition.name),
-                _ => return Err(format!("its skill {} is gone", target.written)),
-            }
-        }
-        let mut tools = Vec::new();
-        for tool in &agent.tools {
-            let spec = self.registry.tool(&tool.name, &tool.path).map_err(|unknown| unknown().message)?;
-            tools.push(ToolContract {
-                name: spec.name.clone(),
-                description: spec.description.clone(),
-                input_schema: spec.input_schema.json().clone(),
-                side_effects: spec.side_effects,
-            });
-        }
-        let output_schema = agent.output_schema.clone().map(Value::from);
-        Ok(Body::Agent {
-            model,
-            instructions,
-            tools,
-            context_policy: agent.context_policy.clone(),
-            output_schema,
-        })
-    }
-}
-
-pub(crate) fn too_large(bytes: usize) -> Option<String> {
-    (bytes > limits::SNAPSHOT_BYTES)
-        .then(|| format!("frozen, this is {bytes} bytes, and the limit is {}", limits::SNAPSHOT_BYTES))
 }

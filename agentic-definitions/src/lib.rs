@@ -25,7 +25,7 @@ mod links;
 mod prove;
 mod publish;
 mod refusal;
-mod session;
+mod staging;
 mod trigger;
 
 use std::sync::Arc;
@@ -44,7 +44,7 @@ pub use freeze::{FrozenTree, Selector, Unrunnable};
 pub use lifecycle::{ListQuery, Saved};
 pub use publish::Referrers;
 pub use refusal::{Answer, Refusal};
-pub use trigger::{Cause, Schedule, Trigger};
+pub use trigger::{Firing, Schedule, Trigger};
 
 /// The service through which every definition is read and written.
 #[derive(Clone)]

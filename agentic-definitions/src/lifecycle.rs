@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::document::check_limits;
 use crate::prove::Prover;
-use crate::session::{Session, Stop, authorize, check_token, transact};
+use crate::staging::{Staging, Stop, authorize, check_token, transact};
 use crate::{Answer, Definitions, Refusal};
 
 /// A draft as saved.
@@ -90,12 +90,12 @@ impl Definitions {
         name: &str,
         config: Value,
     ) -> Answer<Definition> {
-        transact!(self, actor.organization, |session| {
+        transact!(self, actor.organization, |staging| {
             authorize(actor)?;
             Report::strict(&json!({ "name": name }), |it| it.entries()?.required("name")?.name().map(drop))
                 .map_err(Refusal::Invalid)?;
             check_config(&config)?;
-            Ok::<_, Stop>(session.put(session.draft(kind, name, config.clone())))
+            Ok::<_, Stop>(staging.put(staging.draft(kind, name, config.clone())))
         })
     }
 
@@ -107,8 +107,8 @@ impl Definitions {
         patch: Value,
         expected_updated_at: &str,
     ) -> Answer<Saved> {
-        transact!(self, actor.organization, |session| {
-            let mut definition = session.get_writable(id, actor).await?;
+        transact!(self, actor.organization, |staging| {
+            let mut definition = staging.get_writable(id, actor).await?;
             check_config(&patch)?;
             let keys = patch.as_object().filter(|keys| !keys.is_empty()).ok_or_else(|| {
                 Refusal::Invalid(vec![Diagnostic::new(
@@ -123,16 +123,16 @@ impl Definitions {
             }
             check_config(&definition.draft_config)?;
             check_token(&definition, expected_updated_at)?;
-            let definition = session.put(definition);
-            Ok::<_, Stop>(Saved { diagnostics: session.try_draft(&definition).await?, definition })
+            let definition = staging.put(definition);
+            Ok::<_, Stop>(Saved { diagnostics: staging.try_draft(&definition).await?, definition })
         })
     }
 
     /// What a publish would find wrong with the draft itself. It writes nothing.
     pub async fn validate_draft(&self, actor: &Actor, id: DefinitionId) -> Answer<Vec<Diagnostic>> {
-        transact!(self, actor.organization, |session| {
-            let definition = session.get(id).await?;
-            Ok::<_, Stop>(session.try_draft(&definition).await?)
+        transact!(self, actor.organization, |staging| {
+            let definition = staging.get(id).await?;
+            Ok::<_, Stop>(staging.try_draft(&definition).await?)
         })
     }
 
@@ -141,10 +141,10 @@ impl Definitions {
         transact!(
             self,
             actor.organization,
-            |session| match session.get_writable(id, actor).await?.published {
+            |staging| match staging.get_writable(id, actor).await?.published {
                 Some(_) => Err(Stop::from(Refusal::NotADraft)),
                 None => {
-                    session.delete(id);
+                    staging.delete(id);
                     Ok(())
                 }
             }
@@ -154,22 +154,22 @@ impl Definitions {
     /// Refuses new runs of a definition. Runs under way go on. It takes no token, because it is
     /// the emergency switch.
     pub async fn disable(&self, actor: &Actor, id: DefinitionId) -> Answer<Definition> {
-        transact!(self, actor.organization, |session| {
-            let definition = session.get_writable(id, actor).await?;
-            session.set_enabled(definition, false).await
+        transact!(self, actor.organization, |staging| {
+            let definition = staging.get_writable(id, actor).await?;
+            staging.set_enabled(definition, false).await
         })
     }
 
     /// Proves a disabled definition again, as it is stored, and returns it to service.
     pub async fn enable(&self, actor: &Actor, id: DefinitionId) -> Answer<Definition> {
-        transact!(self, actor.organization, |session| {
-            let definition = session.get_writable(id, actor).await?;
-            session.set_enabled(definition, true).await
+        transact!(self, actor.organization, |staging| {
+            let definition = staging.get_writable(id, actor).await?;
+            staging.set_enabled(definition, true).await
         })
     }
 }
 
-impl Session<'_> {
+impl Staging<'_> {
     pub async fn set_enabled(
         &mut self,
         mut definition: Definition,

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use agentic_core::definition::{DERIVED_KEYS, Definition, Kind, Published, authored};
 use agentic_core::diagnostic::{Code, Diagnostic, Path};
 use agentic_core::store::StoreError;
-use agentic_core::{Actor, DefinitionId, Scopes, limits};
+use agentic_core::{Actor, DefinitionId, limits};
 use serde_json::{Value, json};
 
 use crate::prove::{Prover, subject};
-use crate::session::{Session, Stop, check_token, transact};
+use crate::staging::{Staging, Stop, check_token, transact};
 use crate::{Answer, Definitions, Refusal, links};
 
 /// What a publish does about workflows whose derived scopes it would change.
@@ -44,17 +44,17 @@ impl Definitions {
         referrers: Referrers,
     ) -> Answer<Vec<Definition>> {
         let ids: Vec<_> = drafts.iter().map(|&(id, _)| id).collect();
-        transact!(self, actor.organization, |session| {
+        transact!(self, actor.organization, |staging| {
             check_count(ids.len())?;
-            session.load(&ids).await?;
+            staging.load(&ids).await?;
             let (mut candidates, mut fresh) = (Vec::new(), Ok(()));
             for &(id, token) in drafts {
-                let definition = session.get_writable(id, actor).await?;
+                let definition = staging.get_writable(id, actor).await?;
                 fresh = fresh.and(check_token(&definition, token));
                 let config = definition.draft_config.clone();
                 candidates.push((definition, config));
             }
-            let published = session.publish(candidates, referrers).await?;
+            let published = staging.publish(candidates, referrers).await?;
             fresh?;
             Ok::<_, Stop>(published)
         })
@@ -69,7 +69,7 @@ pub(crate) fn check_count(count: usize) -> Result<(), Refusal> {
     Err(Refusal::Invalid(vec![Diagnostic::new(Code::LimitExceeded, &Path::ROOT, message)]))
 }
 
-impl Session<'_> {
+impl Staging<'_> {
     /// Stages the candidates as published, and refuses unless the whole graph holds.
     pub async fn publish(
         &mut self,
@@ -182,13 +182,14 @@ impl Prover<'_> {
     fn with_derived_scopes(&mut self, id: DefinitionId) -> Option<Definition> {
         let stored = self.graph.get(id).filter(|it| it.kind == Kind::Workflow)?;
         let reach = self.reach(id);
-        let scopes: (Scopes, Scopes) = (reach.required.clone(), reach.declared.clone());
-        if stored.published.as_ref()?.scopes().as_ref() == Some(&scopes) {
+        if reach.is_stored_in(stored) {
             return None;
         }
         let mut definition = Definition::clone(stored);
         let config = definition.published.as_mut()?.config.as_object_mut()?;
-        config.extend(DERIVED_KEYS.map(String::from).into_iter().zip([json!(scopes.0), json!(scopes.1)]));
+        config.extend(
+            DERIVED_KEYS.map(String::from).into_iter().zip([json!(reach.required), json!(reach.declared)]),
+        );
         Some(definition)
     }
 }

@@ -23,12 +23,12 @@ pub struct Trigger {
     /// The labels of its runs.
     pub labels: Labels,
     /// When.
-    pub cause: Cause,
+    pub firing: Firing,
 }
 
 /// What fires a trigger.
 #[derive(Clone, Debug)]
-pub enum Cause {
+pub enum Firing {
     /// Each tick of a schedule, with this input.
     Tick(Box<Schedule>, Value),
     /// Each event of this type whose data meets the condition. The data is the input.
@@ -37,7 +37,7 @@ pub enum Cause {
 
 /// A cron pattern in a time zone. A fixed time that daylight saving skips ticks as the gap ends, and
 /// one that it repeats ticks the first time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Schedule(Cron, Tz);
 
 impl Schedule {
@@ -104,30 +104,38 @@ impl Trigger {
                     .refuse::<()>(Code::UnknownKey, format!("only a trigger with `{other}` takes this key"));
             }
         };
-        let cause = match (map.optional("cron"), map.optional("event_type")) {
+        let firing = match (map.optional("cron"), map.optional("event_type")) {
             (Some(cron), None) => {
                 only_with(&["when"], "event_type");
                 let schedule = Schedule::read(&cron, map.optional("timezone"));
-                Cause::Tick(Box::new(schedule?), read_input(&map)?)
+                Firing::Tick(Box::new(schedule?), read_input(&map)?)
             }
             (None, Some(event_type)) => {
                 only_with(&["timezone", "input"], "cron");
                 let when = map.optional("when").map(|when| Condition::read(&when, Namespace::Trigger));
-                Cause::Event(read_event_type(&event_type)?, when.map_or(Some(None), |read| read.map(Some))?)
+                Firing::Event(read_event_type(&event_type)?, when.map_or(Some(None), |read| read.map(Some))?)
             }
             _ => {
                 return field
                     .refuse(Code::MissingKey, "a trigger takes exactly one of `cron` and `event_type`");
             }
         };
-        Some(Self { name: name?.to_owned(), definition: definition?, labels: labels?, cause })
+        Some(Self { name: name?.to_owned(), definition: definition?, labels: labels?, firing })
+    }
+
+    /// Its schedule, unless events fire it.
+    pub(crate) fn schedule(&self) -> Option<&Schedule> {
+        match &self.firing {
+            Firing::Tick(schedule, _) => Some(schedule),
+            Firing::Event(..) => None,
+        }
     }
 
     /// Whether an event fires it. A condition that is unknown does not.
     pub fn takes(&self, event_type: &str, data: &Value) -> bool {
         let holds =
             |when: &Condition| when.evaluate(&|path| Found::within(data, &path.segments)) == Ok(Truth::True);
-        matches!(&self.cause, Cause::Event(wanted, when) if wanted == event_type && when.iter().all(holds))
+        matches!(&self.firing, Firing::Event(wanted, when) if wanted == event_type && when.iter().all(holds))
     }
 }
 

@@ -10,7 +10,7 @@ use agentic_core::store::StoreError;
 use agentic_core::trigger::StoredTrigger;
 use agentic_core::wait::Request;
 use agentic_core::{Actor, ActorKind, OrganizationId, Timestamp, WaitId};
-use agentic_definitions::{Cause, Selector, Trigger};
+use agentic_definitions::{Firing, Selector, Trigger};
 use serde_json::{Value, json};
 
 use crate::reader::Row;
@@ -41,7 +41,7 @@ impl Triggers {
     /// Fires a schedule once, for all the ticks from `first` until now. Answers its next chore.
     pub async fn tick(&self, chore: &Chore, first: Timestamp) -> Result<Option<Chore>> {
         let Some(found) = self.all.iter().find(|(stored, _)| stored.id == chore.id) else { return Ok(None) };
-        let Cause::Tick(schedule, input) = &found.1.cause else { return Ok(None) };
+        let Firing::Tick(schedule, input) = &found.1.firing else { return Ok(None) };
         let tick = schedule.latest(self.shared.time.now()).map_or(first, |latest| latest.max(first));
         self.start(found, &format!("tick {tick}"), input, &Labels::new()).await?;
         Ok(schedule.next(tick).map(|due_at| Chore { due_at, task: Task::Tick(due_at), ..chore.clone() }))

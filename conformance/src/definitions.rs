@@ -7,7 +7,7 @@ use agentic_core::diagnostic::{Diagnostic, Subject};
 use agentic_core::reader::Report;
 use agentic_core::{Actor, DefinitionId, OrganizationId};
 use agentic_definitions::{
-    Cause, Definitions, Document, FrozenTree, Referrers, Refusal, Selector, Settings, Trigger, Unrunnable,
+    Definitions, Document, Firing, FrozenTree, Referrers, Refusal, Selector, Settings, Trigger, Unrunnable,
 };
 use serde_json::{Value, json};
 
@@ -36,13 +36,13 @@ fn apply(service: &Definitions, actor: &Actor, given: &Value) -> Result<Value, R
 
 pub fn trigger(given: &Value) -> Value {
     let trigger = Report::strict(&given["trigger"], Trigger::read).unwrap();
-    match &trigger.cause {
-        Cause::Tick(schedule, _) => {
+    match &trigger.firing {
+        Firing::Tick(schedule, _) => {
             let at = take(given, "at");
             let next = std::iter::successors(schedule.next(at), |&tick| schedule.next(tick));
             json!({"latest": schedule.latest(at), "next": Vec::from_iter(next.take(3))})
         }
-        Cause::Event(..) => trigger.takes(&take::<String>(given, "event_type"), &given["data"]).into(),
+        Firing::Event(..) => trigger.takes(&take::<String>(given, "event_type"), &given["data"]).into(),
     }
 }
 

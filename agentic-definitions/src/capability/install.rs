@@ -7,8 +7,8 @@ use agentic_core::words;
 use serde::Serialize;
 
 use super::manifest::{Manifest, Release};
-use super::{redefines, serves};
-use crate::session::{Session, Stop};
+use super::serves;
+use crate::staging::{Staging, Stop};
 use crate::{Referrers, Refusal};
 
 words! {
@@ -84,7 +84,7 @@ impl<'m> Installed<'m> {
     }
 }
 
-impl Session<'_> {
+impl Staging<'_> {
     async fn installed<'m>(
         &mut self,
         manifest: &'m Manifest,
@@ -94,6 +94,8 @@ impl Session<'_> {
         for row in self.bound_to(capability).await? {
             match manifest.roots(capability).find(|release| release.id(self.organization) == row.id) {
                 Some(release) => rows.push((release, row)),
+                // Nothing unbinds a workflow, so this is how an organization's own gives way.
+                None if !row.managed && !row.is_active() => {}
                 None => {
                     return refuse(
                         InstallStatus::Conflict,
@@ -129,12 +131,10 @@ impl Session<'_> {
         // The contract that callers move away from is never the target's own.
         let basis = serving.or(installed.rows.iter().rfind(|(_, row)| row.id != id));
         if let Some(from) = basis.and_then(|(_, row)| row.binding()).map(|binding| &binding.contract)
-            && (contract.contract_version < from.contract_version || redefines(from, contract))
+            && contract.contract_version < from.contract_version
         {
-            let message = format!(
-                "{} must keep the schemas of contract version {}, or raise it",
-                root.label, from.contract_version
-            );
+            let message =
+                format!("{} lowers the contract version from {}", root.label, from.contract_version);
             return refuse(InstallStatus::Invalid, message);
         }
 

@@ -75,7 +75,7 @@ impl Manifest {
     pub fn new(revisions: impl IntoIterator<Item = Revision>) -> Result<Self, ManifestError> {
         let mut manifest = Self { releases: Vec::new() };
         for revision in revisions {
-            let label = format!("{}@{}", revision.key, revision.revision);
+            let label = label_of(&revision.key, revision.revision);
             let release = manifest
                 .check(revision, &label)
                 .map_err(|problem| ManifestError { revision: label, problem })?;
@@ -87,7 +87,7 @@ impl Manifest {
     /// The id that a revision has in an organization: the UUIDv5 of `key@revision` in the
     /// namespace of the organization's id.
     pub fn definition_id(organization: OrganizationId, key: &str, revision: u32) -> DefinitionId {
-        DefinitionId(Uuid::new_v5(&organization.0, format!("{key}@{revision}").as_bytes()))
+        id_of(organization, &label_of(key, revision))
     }
 
     /// A hash of each revision, by `key@revision`. Pin these in a test, so that a released
@@ -151,21 +151,27 @@ impl Manifest {
     }
 }
 
+fn label_of(key: &str, revision: u32) -> String {
+    format!("{key}@{revision}")
+}
+
+fn id_of(organization: OrganizationId, label: &str) -> DefinitionId {
+    DefinitionId(Uuid::new_v5(&organization.0, label.as_bytes()))
+}
+
 impl Release {
     pub fn capability(&self) -> Option<&str> {
         Some(&self.contract.as_ref()?.capability_id)
     }
 
     pub fn id(&self, organization: OrganizationId) -> DefinitionId {
-        Manifest::definition_id(organization, &self.key, self.revision)
+        id_of(organization, &self.label)
     }
 
     /// Its configuration, with each `key@revision` replaced by that organization's id for it.
     pub fn config(&self, organization: OrganizationId) -> Value {
         let mut config = self.config.clone();
-        links::rewrite(self.kind, &mut config, &mut |label| {
-            *label = Uuid::new_v5(&organization.0, label.as_bytes()).to_string()
-        });
+        links::rewrite(self.kind, &mut config, &mut |label| *label = id_of(organization, label).to_string());
         config
     }
 }

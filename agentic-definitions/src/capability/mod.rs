@@ -20,7 +20,7 @@ pub use manifest::{Manifest, ManifestError, Revision};
 pub use reconcile::{Installer, Organizations, Reconciled, Swept};
 
 use crate::prove::Prover;
-use crate::session::{Session, Stop, check_token, transact};
+use crate::staging::{Staging, Stop, check_token, transact};
 use crate::{Answer, Definitions, Refusal};
 
 const CONTRACT_BYTES: usize = 64 * 1024;
@@ -66,10 +66,10 @@ impl Definitions {
         &self,
         actor: &Actor,
     ) -> Result<Vec<(String, Result<Capability, Unavailable>)>, StoreError> {
-        let Ok(all) = transact!(self, actor.organization, |session| {
+        let Ok(all) = transact!(self, actor.organization, |staging| {
             let mut all = Vec::new();
             for id in &self.registry.capabilities {
-                let found = session.executor(id).await?.and_then(|executor| describe(&executor, actor));
+                let found = staging.executor(id).await?.and_then(|executor| describe(&executor, actor));
                 all.push((id.clone(), found));
             }
             Ok::<_, Stop<std::convert::Infallible>>(all)
@@ -78,7 +78,8 @@ impl Definitions {
     }
 
     /// Binds an active workflow to a contract, for good: from now on neither can change. The
-    /// binding serves nothing until it is [activated](Self::activate).
+    /// binding serves nothing until it is [activated](Self::activate). If a manifest has installed the
+    /// capability, this is forbidden.
     pub async fn bind(
         &self,
         actor: &Actor,
@@ -86,10 +87,10 @@ impl Definitions {
         contract: &Contract,
         expected_updated_at: &str,
     ) -> Answer<Definition> {
-        transact!(self, actor.organization, |session| {
-            let definition = session.get_writable(id, actor).await?;
+        transact!(self, actor.organization, |staging| {
+            let definition = staging.get_writable(id, actor).await?;
             let fresh = check_token(&definition, expected_updated_at);
-            let bound = session.bind(definition, contract).await?;
+            let bound = staging.bind(definition, contract).await?;
             Ok::<_, Stop>(fresh.map(|()| bound)?)
         })
     }
@@ -102,19 +103,19 @@ impl Definitions {
         id: DefinitionId,
         expected_updated_at: &str,
     ) -> Answer<Definition> {
-        transact!(self, actor.organization, |session| {
-            let definition = session.get_writable(id, actor).await?;
+        transact!(self, actor.organization, |staging| {
+            let definition = staging.get_writable(id, actor).await?;
             let fresh = check_token(&definition, expected_updated_at);
-            let active = session.activate(definition).await?;
+            let active = staging.activate(definition).await?;
             Ok::<_, Stop>(fresh.map(|()| active)?)
         })
     }
 
     /// Stops a workflow serving its capability. Workflows that name it can still run it.
     pub async fn deactivate(&self, actor: &Actor, id: DefinitionId) -> Answer<Definition> {
-        transact!(self, actor.organization, |session| {
-            let definition = session.get_writable(id, actor).await?;
-            Ok::<_, Stop>(session.set_serving(definition, false))
+        transact!(self, actor.organization, |staging| {
+            let definition = staging.get_writable(id, actor).await?;
+            Ok::<_, Stop>(staging.set_serving(definition, false))
         })
     }
 }
@@ -136,7 +137,7 @@ fn serves(definition: &Definition) -> bool {
     definition.binding().is_some_and(|binding| binding.active)
 }
 
-impl Session<'_> {
+impl Staging<'_> {
     /// Every workflow that is bound to the capability, serving or not.
     async fn bound_to(&mut self, capability: &str) -> Result<Vec<Arc<Definition>>, StoreError> {
         let mut bound = self.find(DefinitionFilter { bound: true, ..Default::default() }).await?;
@@ -166,9 +167,7 @@ impl Session<'_> {
         }
         self.load_trees(vec![executor.id]).await?;
         let reach = Prover::new(&self.graph, registry).reach(executor.id);
-        let fresh = executor.published.as_ref().and_then(|it| it.scopes())
-            == Some((reach.required.clone(), reach.declared.clone()));
-        Ok(if fresh { Ok(executor) } else { Err(Unavailable::StaleScopes) })
+        Ok(if reach.is_stored_in(&executor) { Ok(executor) } else { Err(Unavailable::StaleScopes) })
     }
 
     async fn bind(&mut self, mut definition: Definition, contract: &Contract) -> Result<Definition, Stop> {
@@ -183,6 +182,20 @@ impl Session<'_> {
             ));
         }
         check_contract(contract, &self.service.registry).map_err(Refusal::Invalid)?;
+        for other in self.bound_to(&contract.capability_id).await? {
+            match (other.managed, definition.managed) {
+                (true, false) => return Err(Refusal::Forbidden.into()),
+                // It is disabled, or the installer would have reported a conflict.
+                (false, true) => {}
+                _ if other.binding().is_some_and(|it| redefines(&it.contract, contract)) => {
+                    return Err(invalid(
+                        Code::InvalidValue,
+                        "a change of schema needs a new contract version",
+                    ));
+                }
+                _ => {}
+            }
+        }
         let definition = self.put(definition);
         self.prove_executor(&definition).await?;
         Ok(definition)
@@ -198,11 +211,6 @@ impl Session<'_> {
         {
             if other.managed && !definition.managed && serves(other) {
                 return Err(Refusal::Forbidden.into());
-            }
-            if other.binding().is_some_and(|it| it.active && redefines(&it.contract, contract))
-                && !definition.managed
-            {
-                return Err(invalid(Code::InvalidValue, "a change of schema needs a new contract version"));
             }
             self.set_serving(Definition::clone(other), false);
         }

@@ -9,7 +9,7 @@ use async_trait::async_trait;
 
 use super::install::{Finding, InstallReport, InstallStatus};
 use super::manifest::Manifest;
-use crate::session::transact;
+use crate::staging::transact;
 use crate::{Answer, Definitions};
 
 /// The host's own list of its organizations.
@@ -128,9 +128,9 @@ impl Installer {
         id: DefinitionId,
         enabled: bool,
     ) -> Answer<Definition> {
-        transact!(&self.definitions, organization, |session| {
-            let definition = session.get(id).await?;
-            session.set_enabled(definition, enabled).await
+        transact!(&self.definitions, organization, |staging| {
+            let definition = staging.get(id).await?;
+            staging.set_enabled(definition, enabled).await
         })
     }
 

@@ -8,6 +8,7 @@ mod policy;
 mod reach;
 mod references;
 mod shape;
+mod snapshot;
 mod sources;
 mod triggers;
 mod workflow;
@@ -23,9 +24,10 @@ use agentic_core::registry::Registry;
 use agentic_core::{Ceilings, DefinitionId, Digest};
 
 pub(crate) use policy::prove_policy;
+pub(crate) use snapshot::too_large;
 pub(crate) use triggers::prove_triggers;
 
-use crate::{freeze, graph::Graph};
+use crate::graph::Graph;
 
 /// Proves definitions against one state of the graph. It parses each of them once.
 pub(crate) struct Prover<'g> {
@@ -77,7 +79,7 @@ impl<'g> Prover<'g> {
                 self.snapshot(definition, |_| Digest::default()).map_or(0, |it| agentic_core::json::size(&it))
             }
         };
-        if let Some(message) = freeze::too_large(frozen_bytes) {
+        if let Some(message) = too_large(frozen_bytes) {
             report.error(Code::SnapshotTooLarge, &Path::ROOT, message);
         }
         report.finish().into_iter().map(|diagnostic| diagnostic.about(subject(definition))).collect()

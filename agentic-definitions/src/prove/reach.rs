@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use agentic_core::definition::Definition;
 use agentic_core::language::Worker;
 use agentic_core::{DefinitionId, Scopes};
 
@@ -17,6 +18,14 @@ pub(crate) struct Reach {
     pub depth: usize,
     /// A workflow in its tree that reaches itself.
     pub cycle: Option<DefinitionId>,
+}
+
+impl Reach {
+    /// Whether these are the scopes that a definition was published with.
+    pub fn is_stored_in(&self, definition: &Definition) -> bool {
+        let stored = definition.published.as_ref().and_then(|published| published.scopes());
+        stored.is_some_and(|(required, declared)| required == self.required && declared == self.declared)
+    }
 }
 
 impl Prover<'_> {

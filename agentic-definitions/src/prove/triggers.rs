@@ -10,7 +10,7 @@ use agentic_core::{Timestamp, limits};
 use serde_json::Value;
 
 use crate::graph::Graph;
-use crate::{Cause, Trigger};
+use crate::{Firing, Trigger};
 
 /// Answers the triggers, which are all there unless there is a mistake.
 pub(crate) fn prove_triggers(
@@ -33,11 +33,11 @@ pub(crate) fn prove_triggers(
         if !names.insert(trigger.name.clone()) {
             wrong(Code::Duplicate, "name", format!("two triggers have the name `{}`", trigger.name));
         }
-        if matches!(&trigger.cause, Cause::Tick(schedule, _) if schedule.next(now).is_none()) {
+        if matches!(&trigger.firing, Firing::Tick(schedule, _) if schedule.next(now).is_none()) {
             wrong(Code::InvalidValue, "cron", "this schedule names a day that never comes".into());
         }
         let target = super::find(graph, &trigger.definition, &report)?;
-        match (&target.published, &trigger.cause) {
+        match (&target.published, &trigger.firing) {
             (None, _) => wrong(
                 Code::UnknownDefinition,
                 "definition",
@@ -46,7 +46,7 @@ pub(crate) fn prove_triggers(
             _ if target.kind == Kind::Skill => {
                 wrong(Code::WrongKind, "definition", format!("`{}` is a skill", target.name))
             }
-            (Some(published), Cause::Tick(_, input)) => {
+            (Some(published), Firing::Tick(_, input)) => {
                 let schema =
                     published.config.get("input_schema").and_then(|it| Schema::try_from(it.clone()).ok());
                 if let Some(Err(why)) = schema.map(|schema| schema.check(input)) {

@@ -70,10 +70,7 @@ impl Prover<'_> {
 
     fn prove_scopes(&mut self, definition: &Definition, report: &Report) {
         let reach = self.reach(definition.id);
-        let stored = definition.published.as_ref().and_then(|published| published.scopes());
-        if reach.cycle.is_some()
-            || stored.as_ref().is_some_and(|it| (&it.0, &it.1) == (&reach.required, &reach.declared))
-        {
+        if reach.cycle.is_some() || reach.is_stored_in(definition) {
             return;
         }
         let now: Vec<_> = reach.declared.iter().collect();

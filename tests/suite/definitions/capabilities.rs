@@ -74,6 +74,14 @@ on_each_store! {
         assert_eq!(executor(&w, "search").await, Err(Unavailable::InactiveExecutor));
     }
 
+    async fn a_version_keeps_its_schemas_after_its_workflow_stops_serving(w) {
+        let old = serve(&w, workflow("old", seq("s", [])), 1).await;
+        w.disable(old).await.unwrap().unwrap();
+        let [new] = w.published([main([])]).await;
+        assert_eq!(brief(bind(&w, new, &Contract { contract_version: 1, ..contract("search", 2) }).await), ["invalid_value"]);
+        bind(&w, new, &contract("search", 1)).await.unwrap().unwrap();
+    }
+
     async fn a_bound_workflows_scopes_cannot_be_refreshed_under_it(w) {
         w.apply([workflow("inner", step("a", "read"))]).await;
         serve(&w, main([child("c", "inner")]), 1).await;

@@ -100,8 +100,7 @@ on_each_store! {
         }
         let [mine] = w.published([workflow("Fetch", seq("mine", []))]).await;
         assert_ne!(mine, id("fetch", 1), "a name never identifies a managed definition");
-        let bound = w.definitions().bind(&w.admin, mine, &contract("search", 1), &w.get(mine).await.token()).await.unwrap().unwrap();
-        assert_eq!(refusal(w.definitions().activate(&w.admin, mine, &bound.token()).await), Refusal::Forbidden);
+        assert_eq!(refusal(w.definitions().bind(&w.admin, mine, &contract("search", 1), &w.get(mine).await.token()).await), Refusal::Forbidden);
     }
 
     async fn a_tenants_binding_or_an_edited_release_is_a_conflict(w) {
@@ -111,6 +110,11 @@ on_each_store! {
         assert_eq!(statuses(installer(&w, first()).reconcile(organization).await), [S::Installed, S::Conflict]);
         let edited = installer(&w, release(1, "put", contract("search", 1)));
         assert_eq!(statuses(edited.reconcile(organization).await), [S::Conflict, S::Conflict]);
+
+        w.disable(mine).await.unwrap().unwrap();
+        assert_eq!(statuses(installer(&w, first()).reconcile(organization).await), [S::Current, S::Installed]);
+        w.enable(mine).await.unwrap().unwrap();
+        assert_eq!(refusal(w.definitions().activate(&w.admin, mine, &w.get(mine).await.token()).await), Refusal::Forbidden);
     }
 
     async fn an_upgrade_is_asked_for_and_a_rollback_outlasts_the_sweep(w) {
@@ -125,6 +129,15 @@ on_each_store! {
         assert_eq!(statuses(it.roll_back(organization, "search", 1).await), [S::RolledBack]);
         assert_eq!(statuses(it.reconcile(organization).await), [S::Outdated, S::Current]);
         assert_eq!(executor(&w, "search").await, Ok(id("search", 1)));
+    }
+
+    async fn a_rollback_frees_no_contract_version(w) {
+        let organization = w.admin.organization;
+        installer(&w, first()).reconcile(organization).await.unwrap();
+        installer(&w, second()).upgrade_all(organization).await.unwrap();
+        installer(&w, second()).roll_back(organization, "search", 1).await.unwrap();
+        let third = release(3, "read", Contract { contract_version: 2, ..contract("search", 3) });
+        assert_eq!(statuses(installer(&w, [second(), third].concat()).upgrade_all(organization).await), [S::Invalid, S::Blocked]);
     }
 
     async fn a_refused_upgrade_writes_nothing(w) {

@@ -69,6 +69,15 @@ on_each_store! {
         assert_eq!(created(w.runs().await), [time("2030-01-31T12:01:00Z"), time("2030-01-31T13:00:00Z")]);
     }
 
+    async fn spelling_out_a_schedules_default_zone_loses_no_tick(w) {
+        w.apply([main([])]).await;
+        w.set_triggers(json!([{"name": "nightly", "definition": "main", "cron": "0 * * * *"}])).await;
+        w.clock.advance(Duration::from_secs(HOUR + 60));
+        w.set_triggers(nightly("0 * * * *", "UTC")).await;
+        w.settle().await;
+        assert_eq!(w.runs().await.len(), 1);
+    }
+
     async fn no_crash_separates_an_event_from_its_starts_or_doubles_one(w) {
         w.apply([main([step("a", "write")])]).await;
         w.set_triggers(json!([on("ping", "main").with("when", test("input.n", "gt", 1))])).await;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use agentic_core::Timestamp;
 use agentic_core::reader::Report;
-use agentic_definitions::{Cause, Trigger};
+use agentic_definitions::{Firing, Trigger};
 use serde_json::json;
 
 use super::*;
@@ -23,7 +23,7 @@ proptest! {
         lateness in 0.0..1.0f64,
     ) {
         let trigger = Report::strict(&json!({"name": "t", "definition": "d", "cron": cron, "timezone": zone}), Trigger::read).unwrap();
-        let Cause::Tick(schedule, _) = trigger.cause else { panic!("it has a cron") };
+        let Firing::Tick(schedule, _) = trigger.firing else { panic!("it has a cron") };
         let eve: Timestamp = format!("{eve}T00:00:00Z").parse().unwrap();
         let mut tick = schedule.next(eve).unwrap();
         while tick < eve + Duration::from_secs(3 * 24 * 3600) {

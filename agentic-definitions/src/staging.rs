@@ -31,13 +31,13 @@ impl<R> From<StoreError> for Stop<R> {
     }
 }
 
-/// Runs an operation on a fresh [`Session`] until no other write to the organization overlaps it.
+/// Runs an operation on a fresh [`Staging`] until no other write to the organization overlaps it.
 /// A macro, because a borrowing async closure cannot yet be declared `Send`.
 macro_rules! transact {
-    ($service:expr, $organization:expr, |$session:ident| $body:expr) => {
+    ($service:expr, $organization:expr, |$staging:ident| $body:expr) => {
         loop {
-            let mut opened = $crate::session::Session::open($service, $organization).await?;
-            let $session = &mut opened;
+            let mut opened = $crate::staging::Staging::open($service, $organization).await?;
+            let $staging = &mut opened;
             let outcome = async { $body }.await;
             if let Some(answer) = opened.close(outcome).await? {
                 break Ok::<_, agentic_core::store::StoreError>(answer);
@@ -47,14 +47,14 @@ macro_rules! transact {
 }
 pub(crate) use transact;
 
-pub(crate) struct Session<'s> {
+pub(crate) struct Staging<'s> {
     pub service: &'s Definitions,
     pub organization: OrganizationId,
     pub epochs: Epochs,
     pub now: Timestamp,
     /// What has been read, as it is stored.
     pub before: Graph,
-    /// The same, with this session's writes.
+    /// The same, with the staged writes.
     pub graph: Graph,
     pub policy: Option<Value>,
     pub triggers: Option<Vec<StoredTrigger>>,
@@ -64,7 +64,7 @@ pub(crate) struct Session<'s> {
     deleted: Vec<DefinitionId>,
 }
 
-impl<'s> Session<'s> {
+impl<'s> Staging<'s> {
     pub async fn open(service: &'s Definitions, organization: OrganizationId) -> Result<Self, StoreError> {
         let (epochs, now) = service.store.epochs(organization).await?;
         let (before, graph, policy, triggers, chores, asked, written, deleted) = Default::default();
@@ -110,7 +110,7 @@ impl<'s> Session<'s> {
         &*self.service.store
     }
 
-    /// Reads definitions into the graph, and answers them with this session's writes applied.
+    /// Reads definitions into the graph, and answers them with the staged writes applied.
     pub async fn find(&mut self, filter: DefinitionFilter) -> Result<Vec<Arc<Definition>>, StoreError> {
         let stored = self.store().definitions(self.organization, &filter).await?;
         let remember = |definition: Definition| match self.graph.get(definition.id) {
@@ -130,7 +130,7 @@ impl<'s> Session<'s> {
         Ok(())
     }
 
-    /// Reads the definitions and all that they name, before or after this session's writes, with
+    /// Reads the definitions and all that they name, before or after the staged writes, with
     /// one query a level.
     pub async fn load_trees(&mut self, mut level: Vec<DefinitionId>) -> Result<(), StoreError> {
         let mut seen: HashSet<_> = level.iter().copied().collect();
