@@ -4,8 +4,6 @@
 //! every write that rests on them names their epochs, which the store checks.
 
 use std::collections::BTreeMap;
-use std::hash::Hash;
-use std::num::NonZeroUsize;
 use std::{sync::Arc, time::Duration};
 
 use agentic_core::policy::Policy;
@@ -13,35 +11,19 @@ use agentic_core::reader::Report;
 use agentic_core::schema::Schema;
 use agentic_core::snapshot::{Body, Snapshot};
 use agentic_core::store::{StoreError, decode};
-use agentic_core::{Digest, OrganizationId, Timestamp};
+use agentic_core::{Digest, OrganizationId, Timestamp, json};
 use agentic_definitions::{Selector, Unrunnable};
 use agentic_machine::Program;
-use lru::LruCache;
-use parking_lot::Mutex;
 
 use crate::Shared;
+use crate::cache::Cache;
 
 /// How long a process starts runs on a snapshot after it put it. Retention deletes none that is younger.
 pub(crate) const STARTABLE_FOR: Duration = Duration::from_secs(600);
 
-struct Cache<K, V>(Mutex<LruCache<K, Arc<V>>>);
-
-impl<K: Hash + Eq, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(Mutex::new(LruCache::sparse(NonZeroUsize::MIN.saturating_add(1023))))
-    }
-}
-
-impl<K: Hash + Eq, V> Cache<K, V> {
-    fn get(&self, key: &K) -> Option<Arc<V>> {
-        self.0.lock().get(key).cloned()
-    }
-
-    fn put(&self, key: K, value: V) -> Arc<V> {
-        let value = Arc::new(value);
-        self.0.lock().put(key, value.clone());
-        value
-    }
+/// About how many bytes JSON of this length takes, once parsed.
+fn parsed(bytes: usize) -> usize {
+    (2 << 10) + 8 * bytes
 }
 
 pub(crate) struct LivePolicy {
@@ -60,9 +42,10 @@ pub(crate) struct Startable {
 
 #[derive(Default)]
 pub(crate) struct Catalog {
-    programs: Cache<(OrganizationId, Digest), Program>,
-    policies: Cache<OrganizationId, LivePolicy>,
-    startable: Cache<(OrganizationId, Selector), Startable>,
+    programs: Cache<(OrganizationId, Digest), Arc<Program>, 256>,
+    policies: Cache<OrganizationId, Arc<LivePolicy>, 64>,
+    /// Each keeps its tree's programs alive, and so is charged for them again.
+    startable: Cache<(OrganizationId, Selector), Arc<Startable>, 256>,
 }
 
 impl Shared {
@@ -75,8 +58,8 @@ impl Shared {
             return Ok(known);
         }
         let text = self.store.snapshot(organization, digest).await?;
-        let snapshot: Snapshot =
-            decode(&text.ok_or_else(|| StoreError::Unreadable(format!("snapshot {digest} is missing")))?)?;
+        let text = text.ok_or_else(|| StoreError::Unreadable(format!("snapshot {digest} is missing")))?;
+        let snapshot: Snapshot = decode(&text)?;
         let mut children = BTreeMap::new();
         if let Body::Workflow { children: named, .. } = &snapshot.body {
             for (&id, &child) in named {
@@ -84,8 +67,10 @@ impl Shared {
             }
         }
         let program = Program::new(digest, snapshot, children)
+            .map(Arc::new)
             .map_err(|_| StoreError::Unreadable(format!("snapshot {digest}")))?;
-        Ok(self.catalog.programs.put((organization, digest), program))
+        self.catalog.programs.put((organization, digest), program.clone(), parsed(text.len()));
+        Ok(program)
     }
 
     pub async fn policy(&self, organization: OrganizationId) -> Result<Arc<LivePolicy>, StoreError> {
@@ -97,11 +82,13 @@ impl Shared {
 
     /// A policy that cannot be read in full is not used in part.
     pub async fn fresh_policy(&self, organization: OrganizationId) -> Result<Arc<LivePolicy>, StoreError> {
-        self.catalog.policies.0.lock().pop(&organization);
+        self.catalog.policies.take(&organization);
         let (document, epoch) = self.store.policy(organization).await?;
         let policy = Report::strict(&document, Policy::read)
             .map_err(|_| StoreError::Unreadable("the organization's policy".into()))?;
-        Ok(self.catalog.policies.put(organization, LivePolicy { policy, epoch }))
+        let live = Arc::new(LivePolicy { policy, epoch });
+        self.catalog.policies.put(organization, live.clone(), parsed(json::size(&document)));
+        Ok(live)
     }
 
     pub async fn startable(
@@ -128,14 +115,15 @@ impl Shared {
             .map(|it| Schema::try_from(it.input_schema))
             .transpose()
             .map_err(StoreError::Unreadable)?;
-        Ok(Ok(self
-            .catalog
-            .startable
-            .put(key, Startable { epoch: tree.epochs.definitions, program, contract, put_at: now })))
+        let startable =
+            Arc::new(Startable { epoch: tree.epochs.definitions, program, contract, put_at: now });
+        let bytes = tree.snapshots.iter().map(|it| parsed(it.text.len())).sum();
+        self.catalog.startable.put(key, startable.clone(), bytes);
+        Ok(Ok(startable))
     }
 
     pub fn forget(&self, organization: OrganizationId, selector: &Selector) {
-        self.catalog.startable.0.lock().pop(&(organization, selector.clone()));
-        self.catalog.policies.0.lock().pop(&organization);
+        self.catalog.startable.take(&(organization, selector.clone()));
+        self.catalog.policies.take(&organization);
     }
 }

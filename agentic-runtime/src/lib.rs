@@ -31,6 +31,7 @@ mod accounts;
 mod batcher;
 mod bell;
 mod builder;
+mod cache;
 mod catalog;
 mod context;
 mod events;

@@ -42,12 +42,12 @@ CREATE FUNCTION agentic.near_now(_at timestamptz, _micros bigint) RETURNS boolea
 $$;
 
 CREATE FUNCTION agentic.same_policies(_id uuid[], _epoch bigint[]) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    same integer;
 BEGIN
-    FOR i IN 1..cardinality(_id) LOOP
-        PERFORM FROM agentic.organizations WHERE id = _id[i] AND policy_epoch = _epoch[i];
-        IF NOT FOUND THEN RETURN false; END IF;
-    END LOOP;
-    RETURN true;
+    PERFORM FROM agentic.organizations WHERE id = ANY (_id) AND policy_epoch = _epoch[array_position(_id, id)];
+    GET DIAGNOSTICS same = ROW_COUNT;
+    RETURN same = cardinality(_id);
 END $$;
 
 CREATE FUNCTION agentic.same_balances(_organization_id uuid[], _account text[], _spent bigint[], _reserved bigint[])
@@ -269,7 +269,7 @@ BEGIN
         _waiting_expires_at[i], _result[i]::json, _error[i]::json, _cancellation[i]::json, _error_code[i], _partial_reason[i],
         _segment_index[i], _resumed_from_wait[i], CASE WHEN _started_at[i] IS NOT NULL THEN _now END, _ended_at[i]
     FROM generate_subscripts(_id, 1) AS i WHERE codes[i] = 0
-    ON CONFLICT DO NOTHING RETURNING id)
+    ON CONFLICT ((left(idempotency_key, 32)::uuid), organization_id) WHERE idempotency_key <> '' DO NOTHING RETURNING id)
     SELECT ARRAY(SELECT id FROM new) INTO inserted;
     IF cardinality(inserted) < cardinality(_id) THEN
         FOR i IN 1..cardinality(_id) LOOP

@@ -130,7 +130,8 @@ CREATE TABLE agentic.runs (
     CONSTRAINT runs_ended_shape CHECK ((ended_at IS NOT NULL) = (status >= 'succeeded')),
     CONSTRAINT runs_tree_shape CHECK ((parent_run_id IS NULL) = (root_run_id = id))
 );
-CREATE UNIQUE INDEX runs_start_key ON agentic.runs (idempotency_key, organization_id) WHERE idempotency_key <> '';
+-- Each start lands on a random page of this, so it holds only the first 128 bits of the key's hash, as bytes.
+CREATE UNIQUE INDEX runs_start_key ON agentic.runs ((left(idempotency_key, 32)::uuid), organization_id) WHERE idempotency_key <> '';
 CREATE INDEX runs_by_tree ON agentic.runs (root_run_id, id) WHERE parent_run_id IS NOT NULL;
 CREATE INDEX runs_by_lane ON agentic.runs (lane, organization_id, due_at, id) WHERE due_at IS NOT NULL AND leased_until IS NULL;
 CREATE INDEX runs_by_due_time ON agentic.runs (due_at) WHERE due_at IS NOT NULL AND leased_until IS NULL;

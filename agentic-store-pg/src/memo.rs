@@ -1,7 +1,6 @@
 //! The rows that this process last read or wrote. Any of them may be stale, so they serve only a
 //! [guess](crate::guess), which the database checks.
 
-use std::hash::Hash;
 use std::num::NonZeroUsize;
 
 use agentic_core::event::Shape;
@@ -26,18 +25,18 @@ pub(crate) struct Memo {
     pub clock_offset: i64,
 }
 
-fn cache<K: Hash + Eq, V>() -> LruCache<K, V> {
-    LruCache::sparse(NonZeroUsize::MIN.saturating_add(4095))
-}
+/// How many rows are kept of a table that grows with the runs, and of one that grows with the organizations.
+const OF_RUNS: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
+const OF_ORGANIZATIONS: NonZeroUsize = NonZeroUsize::new(65_536).unwrap();
 
 impl Default for Memo {
     fn default() -> Self {
         Self {
-            slots: cache(),
-            tenants: cache(),
-            balances: cache(),
-            shapes: cache(),
-            waits: cache(),
+            slots: LruCache::sparse(OF_RUNS),
+            tenants: LruCache::sparse(OF_ORGANIZATIONS),
+            balances: LruCache::sparse(OF_ORGANIZATIONS),
+            shapes: LruCache::sparse(OF_ORGANIZATIONS),
+            waits: LruCache::sparse(OF_RUNS),
             clock_offset: 0,
         }
     }

@@ -86,7 +86,8 @@ impl Session for Connection<'_> {
 
     async fn run_by_key(&mut self, organization: OrganizationId, key: Digest) -> Result<Option<Run>> {
         let sql = "SELECT to_json(r)::text FROM agentic.runs AS r
-            WHERE idempotency_key = $2 AND idempotency_key <> '' AND (organization_id = $1) IS TRUE";
+            WHERE left(idempotency_key, 32)::uuid = left($2, 32)::uuid AND idempotency_key <> ''
+            AND (organization_id = $1 AND idempotency_key = $2) IS TRUE";
         Ok(self.documents(sql, of(organization).one(String::from(key))).await?.pop())
     }
 

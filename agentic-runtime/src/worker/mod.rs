@@ -49,7 +49,7 @@ pub(crate) struct Crew {
     suspect: Arc<Semaphore>,
     /// How to reach the driver of each run that it holds.
     held: Mutex<HashMap<RunKey, Arc<place::Mailbox>>>,
-    parked: Mutex<parked::Parked>,
+    parked: parked::Parked,
     /// Whether due runs wait for a slot, so that a new start must queue behind them.
     behind: AtomicBool,
     /// Whether somebody waits for it to have nothing to do.

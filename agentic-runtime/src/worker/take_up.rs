@@ -28,7 +28,7 @@ impl Place {
 
     async fn take_up(self, leased: Leased) -> Result<(), Quit> {
         let (shared, slot) = (self.crew.shared.clone(), &leased.slot);
-        let parked = self.crew.parked.lock().take(&leased);
+        let parked = self.crew.parked.take(&leased);
         let (folded, missing) = match parked {
             Some(folded) => (Ok(folded), None),
             None => match Box::pin(self.fold()).await? {

@@ -227,7 +227,7 @@ impl Driver {
                 ..folded.machine.into_run()
             }));
         } else if recorded.live && doom.is_none() {
-            place.crew.parked.lock().keep(place.token, folded);
+            place.crew.parked.keep(place.token, folded);
         }
     }
 }
