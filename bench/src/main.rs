@@ -18,6 +18,7 @@ mod outreach;
 mod postgres;
 mod purge;
 mod shapes;
+mod tenants;
 mod tools;
 mod volume;
 mod workflows;
@@ -65,6 +66,8 @@ enum Workload {
     Wake,
     /// One run of 100 steps, and one of 1,000.
     Long,
+    /// Runs of 10 steps, 64 in flight, each of any one of 5,000 organizations.
+    Tenants,
     /// Runs of 10 steps that each cost money, against one day cap, 64 in flight.
     Metered,
     /// Runs of 10 steps, 64 in flight, under lane limits of 32 and of 1,000.
@@ -113,6 +116,7 @@ async fn measure(workload: Workload, bench: &Bench) -> Result<Value> {
         Workload::Children => compared::children(bench).await,
         Workload::Wake => compared::wake(bench).await,
         Workload::Long => compared::long(bench).await,
+        Workload::Tenants => tenants::tenants(bench).await,
         Workload::Metered => shapes::metered(bench).await,
         Workload::Capped => shapes::capped(bench).await,
         Workload::Limited => shapes::limited(bench).await,
@@ -144,8 +148,9 @@ fn round(figure: &mut Value) {
     }
 }
 
+#[cfg(feature = "jemalloc")]
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: tikv_jemallocator::Jemalloc = tikv_jemallocator::Jemalloc;
 
 #[tokio::main]
 async fn main() -> Result<()> {
