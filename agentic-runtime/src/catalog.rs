@@ -21,9 +21,9 @@ use crate::cache::Cache;
 /// How long a process starts runs on a snapshot after it put it. Retention deletes none that is younger.
 pub(crate) const STARTABLE_FOR: Duration = Duration::from_secs(600);
 
-/// About how many bytes JSON of this length takes, once parsed.
-fn parsed(bytes: usize) -> usize {
-    (2 << 10) + 8 * bytes
+/// About how many bytes this JSON takes once parsed. Most of that is in its mappings, however short.
+fn parsed(text: &str) -> usize {
+    4 * text.len() + 1024 * (2 + text.matches('{').count())
 }
 
 pub(crate) struct LivePolicy {
@@ -69,7 +69,7 @@ impl Shared {
         let program = Program::new(digest, snapshot, children)
             .map(Arc::new)
             .map_err(|_| StoreError::Unreadable(format!("snapshot {digest}")))?;
-        self.catalog.programs.put((organization, digest), program.clone(), parsed(text.len()));
+        self.catalog.programs.put((organization, digest), program.clone(), parsed(&text));
         Ok(program)
     }
 
@@ -87,7 +87,7 @@ impl Shared {
         let policy = Report::strict(&document, Policy::read)
             .map_err(|_| StoreError::Unreadable("the organization's policy".into()))?;
         let live = Arc::new(LivePolicy { policy, epoch });
-        self.catalog.policies.put(organization, live.clone(), parsed(json::size(&document)));
+        self.catalog.policies.put(organization, live.clone(), parsed(&json::text(&document)));
         Ok(live)
     }
 
@@ -117,7 +117,7 @@ impl Shared {
             .map_err(StoreError::Unreadable)?;
         let startable =
             Arc::new(Startable { epoch: tree.epochs.definitions, program, contract, put_at: now });
-        let bytes = tree.snapshots.iter().map(|it| parsed(it.text.len())).sum();
+        let bytes = tree.snapshots.iter().map(|it| parsed(&it.text)).sum();
         self.catalog.startable.put(key, startable.clone(), bytes);
         Ok(Ok(startable))
     }
