@@ -23,6 +23,7 @@ impl Definitions {
             staging.load(&[source]).await?;
             let originals = match staging.graph.get(source) {
                 Some(own) if own.is_active() => vec![own.clone()],
+                Some(own) if own.published.is_none() => return Err(Refusal::NotPublished.into()),
                 Some(_) => return Err(Refusal::NotFound.into()),
                 None => self.templates(&[source]).await?,
             };

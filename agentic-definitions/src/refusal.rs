@@ -16,7 +16,7 @@ pub enum Refusal {
     NotFound,
     /// The actor lacks the scope, or a capability's manifest manages the definition.
     Forbidden,
-    /// A draft cannot be disabled, enabled or bound.
+    /// A draft cannot be disabled, enabled, forked or bound.
     NotPublished,
     /// A published definition is disabled, never deleted.
     NotADraft,

@@ -67,8 +67,8 @@ pub(crate) type Object = BTreeMap<String, Value>;
 
 macro_rules! shapes {
     ($($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $kind:ty),+ $(,)? })+) => {$(
-        $(#[$doc])*
         #[derive(JsonSchema)]
+        $(#[$doc])*
         pub(crate) struct $name {
             $($(#[$note])* $field: $kind,)+
         }
@@ -177,6 +177,7 @@ shapes! {
     Published { config: Object, at: Time, referenced_ids: Vec<Id>, enabled: bool, binding: Option<Binding> }
     Binding { contract: Contract, active: bool }
     /// The public face of a capability, at one version.
+    #[schemars(deny_unknown_fields)]
     Contract {
         capability_id: String,
         #[schemars(range(max = u32::MAX))]

@@ -26,7 +26,8 @@ on_each_store! {
         let [withdrawn, active] = w.ids(&platform(), [main([]), agent("helper", &[])]).await;
         w.disable(off).await.unwrap().unwrap();
         w.definitions().disable(&platform(), withdrawn).await.unwrap().unwrap();
-        for source in [w.draft(main([])).await.id, off, theirs, withdrawn] {
+        assert_eq!(refusal(fork(&w, w.draft(main([])).await.id).await), Refusal::NotPublished);
+        for source in [off, theirs, withdrawn] {
             assert_eq!(refusal(fork(&w, source).await), Refusal::NotFound);
         }
         assert_eq!(refusal(w.definitions().fork(&w.user(&[]), active).await), Refusal::Forbidden);
