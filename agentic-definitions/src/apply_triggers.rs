@@ -39,7 +39,7 @@ impl Staging<'_> {
     ) -> Result<Vec<Diagnostic>, StoreError> {
         let (triggers, diagnostics) = prove_triggers(list, &self.graph, self.now);
         let (before, mut after) = (self.store().triggers(self.organization).await?, Vec::new());
-        let read = |old: &StoredTrigger| Some((Trigger::read(&Report::default().read(&old.config))?, old.id));
+        let read = |old: &StoredTrigger| Some((Report::strict(&old.config, Trigger::read).ok()?, old.id));
         let known = Vec::from_iter(before.iter().filter_map(read));
         for (trigger, config) in triggers.iter().zip(list.as_array().into_iter().flatten()) {
             let same = known

@@ -46,20 +46,20 @@ impl RunFilter {
         tags(&self.labels, self.conversation_id).collect()
     }
 
+    fn allows(&self, status: Status) -> bool {
+        self.status.is_none_or(|it| it == status) && (!self.live || status.is_live())
+    }
+
     /// The statuses that a run may have.
     pub fn statuses(&self) -> Vec<Status> {
-        let possible = |&status: &Status| {
-            self.status.is_none_or(|it| it == status)
-                && (!self.live || status.is_live())
-                && (self.error_code.is_none() || status == Status::Failed)
-        };
+        let possible =
+            |&status: &Status| self.allows(status) && (self.error_code.is_none() || status == Status::Failed);
         <Status as crate::Word>::ALL.iter().copied().filter(possible).collect()
     }
 
     /// Whether a run passes, its tree aside.
     pub fn matches(&self, run: &RunSummary) -> bool {
-        self.status.is_none_or(|it| it == run.status)
-            && (!self.live || run.status.is_live())
+        self.allows(run.status)
             && !(self.roots && run.parent_run_id.is_some())
             && self.labels.iter().all(|(key, value)| run.labels.get(key) == Some(value))
             && self.definition.as_ref().is_none_or(|it| *it == run.definition_name)

@@ -33,7 +33,7 @@ pub(crate) fn prove_triggers(
         if !names.insert(trigger.name.clone()) {
             wrong(Code::Duplicate, "name", format!("two triggers have the name `{}`", trigger.name));
         }
-        if matches!(&trigger.firing, Firing::Tick(schedule, _) if schedule.next(now).is_none()) {
+        if trigger.schedule().is_some_and(|schedule| schedule.next(now).is_none()) {
             wrong(Code::InvalidValue, "cron", "this schedule names a day that never comes".into());
         }
         let target = super::find(graph, &trigger.definition, &report)?;
